@@ -1,0 +1,1 @@
+"""Exact eigenvalues, SVD and PCA, written out step by step."""

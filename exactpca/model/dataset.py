@@ -1,0 +1,47 @@
+"""A matrix of rational numbers that may be too long to hold, such as a data file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from flint import fmpq_mat
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What a reader learned besides the numbers, for the solution to report."""
+
+    source: str = ""
+    """The file's name, without its folder."""
+    variables: tuple[str, ...] = ()
+    """The names of the columns used; empty where there is no header."""
+    labels: tuple[str, ...] = ()
+    """The names of the columns left out as labels."""
+    row_labels: tuple[str, ...] = ()
+    """The labels of the first 100 rows at most."""
+    dropped_rows: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Moments:
+    """All that PCA needs to know of the rows."""
+
+    count: int
+    sums: fmpq_mat
+    """The column sums, as one row."""
+    products: fmpq_mat
+    """XᵀX."""
+
+
+class Dataset(Protocol):
+    """Already validated, and picklable."""
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+    @property
+    def moments(self) -> Moments: ...
+
+    def chunks(self) -> Iterator[fmpq_mat]:
+        """All the rows in order, some thousands at a time."""
+        ...

@@ -1,0 +1,179 @@
+"""A formula as a tree: what the reader makes of typed text, and what the renderers print.
+
+The tree records how a thing is written, not what it is worth: `2/4` stays two over four.
+Printers add the brackets that precedence needs; `Fence` is for brackets wanted anyway.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Relation: TypeAlias = Literal["=", "≈", "≠", "<", ">", "≤", "≥", "∝", "→", "←", "↔"]
+
+
+@dataclass(frozen=True, slots=True)
+class Num:
+    """An unsigned numeral as written, in ASCII: `3`, `3.8028`, `.5`, `1.1e-3`."""
+
+    digits: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sym:
+    """A letter or a Greek name (`lambda`, `Sigma`), with an optional subscript (`1`, `j`, `1,2`).
+
+    `pi` and `i` without a subscript are the constants. Any other name of several letters,
+    such as `PC` or `rank`, is set upright.
+    """
+
+    name: str
+    index: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """Arbitrary text inside a formula, such as a column's name. It always stays text."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """An entry left to be found (`?`), or entries left out."""
+
+    glyph: Literal["?", "…", "⋯", "⋮", "⋱"]
+
+
+@dataclass(frozen=True, slots=True)
+class Signed:
+    """A sign in front. As a later term of a `Sum` it takes the place of the plus."""
+
+    sign: Literal["-", "±", "∓"]
+    body: Formula
+
+
+@dataclass(frozen=True, slots=True)
+class Sum:
+    terms: tuple[Formula, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Product:
+    """Factors side by side. Printers put a dot where two would run together, or if `dotted`."""
+
+    factors: tuple[Formula, ...]
+    dotted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Frac:
+    """Stacked, or on one line with a slash if `flat`."""
+
+    top: Formula
+    bottom: Formula
+    flat: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Power:
+    base: Formula
+    exponent: Formula
+
+
+@dataclass(frozen=True, slots=True)
+class Sqrt:
+    body: Formula
+
+
+@dataclass(frozen=True, slots=True)
+class Decorated:
+    """A transpose or a percent sign behind a formula, or a bar over it."""
+
+    body: Formula
+    mark: Literal["transpose", "percent", "bar"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fence:
+    body: Formula
+    kind: Literal["round", "abs", "norm"] = "round"
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A named function: `cos`, `arccos`, `det`, `tr`, `Var`, `CRootOf`."""
+
+    name: str
+    arguments: tuple[Formula, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class BigSum:
+    """The sum of `body` for `index` from 1 to `upper`."""
+
+    index: Sym
+    upper: Formula
+    body: Formula
+
+
+@dataclass(frozen=True, slots=True)
+class Vector:
+    """Entries on one line, with commas between them: in round brackets, unless `bare`."""
+
+    entries: tuple[Formula, ...]
+    bare: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix:
+    """Rows of equal length, in round brackets, or between bars if a `determinant`."""
+
+    rows: tuple[tuple[Formula, ...], ...]
+    determinant: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """`first = second ≈ third`. A renderer may break the line before any relation."""
+
+    first: Formula
+    links: tuple[tuple[Relation, Formula], ...]
+
+
+Formula: TypeAlias = (
+    Num
+    | Sym
+    | Words
+    | Mark
+    | Signed
+    | Sum
+    | Product
+    | Frac
+    | Power
+    | Sqrt
+    | Decorated
+    | Fence
+    | Call
+    | BigSum
+    | Vector
+    | Matrix
+    | Chain
+)
+
+
+def parts(formula: Formula) -> tuple[Formula, ...]:
+    """The formulas directly inside this one."""
+    match formula:
+        case Num() | Sym() | Words() | Mark():
+            return ()
+        case Signed(_, body) | Sqrt(body) | Decorated(body) | Fence(body):
+            return (body,)
+        case Sum(inner) | Product(inner) | Call(_, inner) | Vector(inner):
+            return inner
+        case Frac(first, second) | Power(first, second) | BigSum(_, first, second):
+            return (first, second)
+        case Matrix(rows):
+            return tuple(entry for row in rows for entry in row)
+        case Chain(first, links):
+            return (first, *(side for _, side in links))
