@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from exactpca.model.figure import Figure
 from exactpca.model.formula import Formula
 
 Inline: TypeAlias = str | Formula
@@ -60,7 +61,7 @@ class PageBreak:
     pass
 
 
-Block: TypeAlias = Heading | Paragraph | Display | Table | Numbered | PageBreak
+Block: TypeAlias = Heading | Paragraph | Display | Table | Numbered | Figure | PageBreak
 
 
 @dataclass(frozen=True, slots=True)

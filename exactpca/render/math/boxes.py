@@ -1,0 +1,119 @@
+"""A formula as it stands on the page: rows of boxes, with every bracket and dot explicit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+Kind: TypeAlias = Literal[
+    "number",
+    "letter",  # one character, in italics
+    "name",  # upright: cos, PC
+    "text",
+    "sign",  # in front of its operand
+    "operator",  # plus or minus between terms
+    "times",
+    "relation",
+    "comma",
+    "mark",  # set tight: a slash, a full stop, a lone bracket
+    "space",
+]
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+
+
+class Fraction(NamedTuple):
+    top: Row
+    bottom: Row
+
+
+class Root(NamedTuple):
+    body: Row
+
+
+class Overbar(NamedTuple):
+    body: Row
+
+
+class Scripts(NamedTuple):
+    base: Box
+    below: Row = ()
+    above: Row = ()
+
+
+class Group(NamedTuple):
+    """Brackets that grow with what they hold."""
+
+    body: Row
+    left: str = "("
+    right: str = ")"
+
+
+class Grid(NamedTuple):
+    """A matrix. `note` stands under a block of one that had to be split."""
+
+    rows: tuple[tuple[Row, ...], ...]
+    determinant: bool = False
+    note: str = ""
+
+
+Box: TypeAlias = Token | Fraction | Root | Overbar | Scripts | Group | Grid
+Row: TypeAlias = tuple[Box, ...]
+
+COMMA = Token("comma", ",")
+DOT = Token("times", "·")
+RADICAL = Token("mark", "√")
+SLASH = Token("mark", "/")
+SUMMATION = Token("mark", "∑")
+TRANSPOSE = Token("mark", "ᵀ")
+THIN = Token("space", "thin")
+INDENT = Token("space", "indent")
+GAP = Token("space", "gap")
+
+_SMALL = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "varsigma sigma tau upsilon phi chi psi omega"
+)
+GREEK = {name: chr(ord("α") + place) for place, name in enumerate(_SMALL.split())}
+GREEK |= {name.title(): letter.upper() for name, letter in GREEK.items() if name != "varsigma"}
+
+
+def is_a(box: Box, *kinds: Kind) -> bool:
+    return isinstance(box, Token) and box.kind in kinds
+
+
+def joined(rows: Iterable[Row], *between: Box) -> Row:
+    boxes: list[Box] = []
+    for row in rows:
+        if boxes:
+            boxes += between
+        boxes += row
+    return tuple(boxes)
+
+
+def holds(row: Row, *types: type) -> bool:
+    """Whether a box of one of these types stands on the row's own line."""
+    for box in row:
+        if isinstance(box, types):
+            return True
+        if isinstance(box, Root | Overbar | Group) and holds(box.body, *types):
+            return True
+        if isinstance(box, Scripts) and holds((box.base,), *types):
+            return True
+    return False
+
+
+def is_tall(row: Row) -> bool:
+    return holds(row, Fraction, Grid) or any(
+        isinstance(box, Scripts) and box.base == SUMMATION for box in row
+    )
+
+
+def as_lists(grid: Grid) -> Row:
+    """A matrix on one line, as a list of its rows."""
+    rows = ((Group(joined(row, COMMA), "[", "]"),) for row in grid.rows)
+    lists = Group(joined(rows, COMMA), "[", "]")
+    return (Token("name", "det"), Group((lists,))) if grid.determinant else (lists,)

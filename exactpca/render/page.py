@@ -1,0 +1,26 @@
+"""The page that LaTeX, PDF and Word share: 11 point type between margins of 2.4 cm."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from exactpca.model.document import Text
+from exactpca.render.characters import printable
+from exactpca.render.math.boxes import Row
+from exactpca.render.math.split import Room, runs
+from exactpca.render.math.typeset import typeset
+
+PAGE = Room(width=41.5, height=50, scales=(1.0, 0.9, 0.8, 0.7))
+"""In ems, small enough for both A4 and US Letter."""
+LIST_INDENT = 2.6
+_TALLEST_INLINE = 6.0
+
+
+def inline_parts(text: Text, room: Room) -> Iterator[str | list[Row]]:
+    """Printable strings, and each formula as the runs between which a line may end."""
+    room = replace(room, width=min(room.width - 1, PAGE.width / 2), height=_TALLEST_INLINE)
+    for part in text:
+        if isinstance(part, str):
+            yield printable(part)
+        else:
+            row = typeset(part)
+            yield [row] if room.takes(row) else runs(row, room)
