@@ -1,0 +1,166 @@
+"""Lines of text as rows of cells. The right separator is the one that leaves numbers whole."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeAlias
+
+from exactpca.errors import ReadError
+from exactpca.read.numerals import marks
+from exactpca.read.source import Source
+
+Rows: TypeAlias = list[list[str]]
+
+_WORD = re.compile(r"""(?:"[^"]*"|'[^']*'(?!\S)|[^ \t])+""")
+_CUT_WRONG = re.compile(r"[^A-Za-z]*\d[\"%]?[ \t,;|]+[-+\".]*\d[^A-Za-z]*|[^A-Za-z]*\d[,;|]")
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    separator: str
+    """A space stands for any run of spaces and tabs."""
+    spans: tuple[tuple[int, int], ...] = ()
+    """Where the columns of aligned text lie, if cells there hold spaces or are blank."""
+    quote: str = '"'
+
+    def split(self, lines: list[str], *, strict: bool = True) -> Rows:
+        if self.spans:
+            return [self._aligned(line) for line in lines]
+        if self.separator == " ":
+            return [
+                [word.strip("\"'") for word in _WORD.findall(line.rstrip("\n;"))]
+                if '"' in line or "'" in line or not line.isascii()
+                else line.rstrip("\n;").split()
+                for line in lines
+            ]
+        return list(
+            csv.reader(
+                lines,
+                delimiter=self.separator,
+                quotechar=self.quote,
+                skipinitialspace=True,
+                strict=strict,
+            )
+        )
+
+    def _aligned(self, line: str) -> list[str]:
+        """Each word goes to the column that it overlaps most, or is nearest to."""
+        cells = [""] * len(self.spans)
+        for word in _WORD.finditer(line.rstrip().expandtabs()):
+            start, end = word.span()
+            overlaps = [min(end, right) - max(start, left) for left, right in self.spans]
+            at = overlaps.index(max(overlaps))
+            cells[at] = f"{cells[at]}  {word[0]}" if marks(cells[at]) else f"{cells[at]} {word[0]}"
+        return [cell.strip() for cell in cells]
+
+
+@dataclass(frozen=True, slots=True)
+class Delimited:
+    """A text file's rows, a batch at a time."""
+
+    source: Source
+    dialect: Dialect
+
+    def __call__(self) -> Iterator[Rows]:
+        done = 0
+        for block in self.source.blocks():
+            lines = _lines(block)
+            try:
+                yield self.dialect.split(lines)
+            except csv.Error:
+                row = done + _first_bad_line(self.dialect, lines)
+                raise ReadError(
+                    f"row {row}: a quotation mark is not closed, or a cell is far too long"
+                ) from None
+            done += len(lines)
+
+
+def _lines(block: str) -> list[str]:
+    return (
+        re.findall(r"[^\n]*\n|[^\n]+", block)
+        if '"' in block
+        else block.removesuffix("\n").split("\n")
+    )
+
+
+def _first_bad_line(dialect: Dialect, lines: list[str]) -> int:
+    reader = csv.reader(
+        lines,
+        delimiter=dialect.separator,
+        quotechar=dialect.quote,
+        skipinitialspace=True,
+        strict=True,
+    )
+    good = 0
+    try:
+        for _ in reader:
+            good = reader.line_num
+    except csv.Error:
+        pass
+    return good + 1
+
+
+def detect(block: str, decimal_comma: bool) -> Dialect:
+    """The dialect of a file that begins with this block."""
+    lines = list(islice((line[:4000] for line in _lines(block) if line.strip()), 60))
+    if lines and (declared := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0])):
+        return Dialect(declared[1])
+    sample = "".join(lines)
+    separators = [mark for mark in "\t;|," if mark in sample]
+    if decimal_comma and '"' not in sample and "," in separators:
+        separators.remove(",")
+    quote = "'" if '"' not in sample and re.search(r"'[,;\t]'", sample) else '"'
+    candidates = [Dialect(mark, quote=quote) for mark in separators] + [Dialect(" ")]
+    best, best_score = candidates[-1], 0.0
+    for dialect in (*candidates, None):
+        dialect = dialect or Dialect(" ", _spans(block))
+        score, clean = _score(dialect, lines)
+        if clean:
+            return dialect
+        if score > best_score:
+            best, best_score = dialect, score
+    return best if best_score else candidates[0]
+
+
+def _score(dialect: Dialect, lines: list[str]) -> tuple[float, bool]:
+    """How many numbers fall into even columns, and whether nothing speaks against the dialect."""
+    try:
+        rows = dialect.split(lines, strict=False)
+    except csv.Error:
+        return 0, False
+    counts = [sum(1 for cell in row[:50] if marks(cell)) for row in rows]
+    body = [(row, count) for row, count in zip(rows, counts, strict=True) if count]
+    if not body:
+        return 0, False
+    width = Counter(len(row) for row, _ in body).most_common(1)[0][0]
+    even = [count for row, count in body if len(row) == width]
+    cut_wrong = sum(
+        1
+        for row in rows
+        for cell in row[:50]
+        if len(cell) < 200 and _CUT_WRONG.fullmatch(cell) and not marks(cell)
+    )
+    first = next(at for at, count in enumerate(counts) if count)
+    header_fits = first == 0 or len(rows[first - 1]) == width
+    clean = width > 1 and not cut_wrong and header_fits and len(even) == len(body) > len(rows) / 2
+    return max(sum(even) - cut_wrong + header_fits / 2, 0.1), clean
+
+
+def _spans(block: str) -> tuple[tuple[int, int], ...]:
+    """The stretches between gutters that run down all the rows of numbers."""
+    lines = [line.rstrip().expandtabs() for line in block.split("\n")[:300] if len(line) < 4000]
+    counts = [sum(1 for word in line.split() if marks(word)) for line in lines]
+    if not any(counts):
+        return ()
+    usual = Counter(filter(None, counts)).most_common(1)[0][0]
+    first = counts.index(usual)
+    body = [line for line, count in zip(lines[first:], counts[first:], strict=True) if count]
+    used = bytearray(b" " * max(map(len, body)))
+    for line in body:
+        for word in _WORD.finditer(line):
+            used[word.start() : word.end()] = b"x" * len(word[0])
+    spans = tuple(run.span() for run in re.finditer(b"x+", used))
+    return spans if len(spans) <= 250 else ()

@@ -1,0 +1,184 @@
+"""The one grammar of typed mathematics, and the formula that each of its rules makes."""
+
+from collections.abc import Callable
+from functools import cache
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+from exactpca.model.formula import (
+    Call,
+    Decorated,
+    Formula,
+    Frac,
+    Num,
+    Power,
+    Product,
+    Signed,
+    Sqrt,
+    Sum,
+    Sym,
+)
+from exactpca.read import lists
+from exactpca.read.numerals import quoted
+from exactpca.read.tokens import Piece
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+GRAMMAR = """
+items: item -> first | items SEP item -> further
+?item: sum | KEY sum -> keyword
+?sum: signed | sum SIGN signed -> add
+?signed: term | SIGN signed -> sign
+?term: power | term power -> adjoin | term OP operand -> operate
+?operand: power | SIGN operand -> sign
+?power: post | post POW operand -> exponentiate
+?post: atom | post POST -> suffix
+?atom: NUMBER | VALUE
+     | OPEN items CLOSE -> group
+     | CALL items CLOSE -> call
+     | FUNC atom -> apply
+     | FRAC atom atom -> stack
+     | ROOT radicand -> root
+?radicand: atom | SIGN atom -> sign
+%declare NUMBER VALUE SIGN OP POW POST SEP OPEN CLOSE CALL FUNC FRAC ROOT KEY
+"""
+
+
+def parse(found: list[Piece]) -> Formula:
+    """The formula in these tokens, of which there is at least one."""
+    from lark import UnexpectedToken
+
+    # The tokens are our own, so they are fed to the parser one by one.
+    feed: Callable[[Any], Any] = _parser().parse_interactive().feed_token
+    last = found[-1]
+    try:
+        for token in found:
+            feed(token)
+        token = Piece("$END", None, last.end, last.end, last.source)
+        items = feed(token)
+    except UnexpectedToken:
+        if token.type == "$END":
+            raise token.error(f"something is missing after {quoted(last.text)}") from None
+        if token.type in ("SEP", "CLOSE"):
+            raise token.error(f"something is missing before {quoted(token.text)}") from None
+        raise token.error(f"{quoted(token.text)} is out of place") from None
+    return lists.whole(items)
+
+
+@cache
+def _parser() -> "Lark":
+    from lark import Lark
+
+    rules = SimpleNamespace(
+        first=lambda children: [children],
+        further=_further,
+        keyword=lambda children: children[0].to(children[1], "keyword", children),
+        add=_add,
+        sign=_sign,
+        adjoin=_adjoin,
+        operate=_operate,
+        exponentiate=_exponentiate,
+        suffix=_suffix,
+        group=lambda children: lists.group(*children),
+        call=lambda children: lists.call(*children),
+        apply=_apply,
+        stack=_stack,
+        root=_root,
+    )
+    return Lark(GRAMMAR, start="items", parser="lalr", lexer="basic", transformer=rules)
+
+
+def _further(children: list[Any]) -> lists.Items:
+    rows: lists.Items = children[0]
+    if children[1].value == ";":
+        rows.append([])
+    rows[-1].append(children[2])
+    return rows
+
+
+def _signed(sign: Piece, body: Formula) -> Formula:
+    return body if sign.value == "+" else Signed(sign.value, body)
+
+
+def _sign(children: list[Piece]) -> Piece:
+    sign, body = children
+    return sign.to(body, "signed", _signed(sign, body.value))
+
+
+def _add(children: list[Piece]) -> Piece:
+    left, sign, right = children
+    terms = left.value.terms if left.type == "sum" else (left.value,)
+    lists.check_length(left, len(terms))
+    return left.to(right, "sum", Sum((*terms, _signed(sign, right.value))))
+
+
+def _multiply(left: Piece, right: Piece, dotted: bool) -> Piece:
+    continued = left.type == "product" and left.value.dotted == dotted
+    factors = left.value.factors if continued else (left.value,)
+    lists.check_length(left, len(factors))
+    return left.to(right, "product", Product((*factors, right.value), dotted))
+
+
+def _adjoin(children: list[Piece]) -> Piece:
+    left, right = children
+    both = left.to(right, "", None)
+    if left.type.startswith("quotient") and not lists.holds_list(right.value):
+        slash = int(left.type.removeprefix("quotient"))
+        top, bottom = left.source[left.start : slash], left.source[slash : right.end]
+        raise both.ambiguous(f"({left.text})*{right.text}", f"{top}({bottom.strip()})")
+    if left.type == "NUMBER" and right.type in ("stack", "VALUE") and _is_ratio(right.value):
+        raise both.ambiguous(f"{left.text} + {right.text}", f"{left.text}*{right.text}")
+    if left.type == "applied" and right.type != "applied":
+        raise left.error("put the function's argument in brackets")
+    return _multiply(left, right, dotted=False)
+
+
+def _is_ratio(formula: Formula) -> bool:
+    return isinstance(formula, Frac) and type(formula.top) is type(formula.bottom) is Num
+
+
+def _operate(children: list[Piece]) -> Piece:
+    left, operator, right = children
+    if operator.value == "*":
+        return _multiply(left, right, dotted=True)
+    if left.type == "applied":
+        raise left.error("put the function's argument in brackets")
+    return left.to(right, f"quotient{operator.end}", Frac(left.value, right.value, flat=True))
+
+
+def _exponentiate(children: list[Piece]) -> Piece:
+    base, _, exponent = children
+    return base.to(exponent, "power", Power(base.value, exponent.value))
+
+
+def _suffix(children: list[Piece]) -> Piece:
+    body, suffix = children
+    if isinstance(suffix.value, str):
+        mark: Any = suffix.value
+        return body.to(suffix, "power", Decorated(body.value, mark))
+    negative, exponent = suffix.value
+    power = Power(body.value, Signed("-", exponent) if negative else exponent)
+    return body.to(suffix, "power", power)
+
+
+def _apply(children: list[Piece]) -> Piece:
+    """A function with no brackets, as in `\\cos\\theta`."""
+    function, argument = children
+    if function.value not in ("cos", "sin", "arccos", "det", "tr"):
+        raise function.error("put the function's argument in brackets")
+    kind = "applied" if isinstance(argument.value, Num | Sym) else "call"
+    return function.to(argument, kind, Call(function.value, (argument.value,)))
+
+
+def _stack(children: list[Piece]) -> Piece:
+    command, top, bottom = children
+    return command.to(bottom, "stack", Frac(top.value, bottom.value))
+
+
+def _root(children: list[Piece]) -> Piece:
+    sign, body = children
+    if sign.value == 2:
+        return sign.to(body, "root", Sqrt(body.value))
+    exponent = Frac(Num("1"), Num(str(sign.value)), flat=True)
+    return sign.to(body, "root", Power(body.value, exponent))

@@ -1,0 +1,178 @@
+"""A problem's matrix, from wherever the user has it."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from exactpca import limits
+from exactpca.errors import LimitError, ReadError
+from exactpca.model.dataset import Origin
+from exactpca.model.formula import (
+    Call,
+    Decorated,
+    Formula,
+    Frac,
+    Mark,
+    Matrix,
+    Product,
+    Signed,
+    Sym,
+    Vector,
+    parts,
+)
+from exactpca.model.sheet import Grid
+from exactpca.read import dialect
+from exactpca.read.formula import read_formula
+from exactpca.read.layout import chosen
+from exactpca.read.lists import holds_list, transposed
+from exactpca.read.numerals import quoted
+from exactpca.read.objects import read_object
+from exactpca.read.options import DEFAULTS, TableOptions
+from exactpca.read.rows import check_shape
+from exactpca.read.source import Source, locate
+from exactpca.read.table import read_table
+
+_ASSIGNMENT = re.compile(
+    r"\A[\s$]*(?:\\[\[(]\s*)?(?:\\[a-z]+\{\\?\w+\}|\\?[^\W\d][\w.]*)[ \t]*(?::?=|<-)(?<!sep=)"
+)
+_COMMENT = re.compile(r"(?:#|(?<![\d\\)])(?<!\d )%(?!\*)).*")
+_R_PRINTOUT = re.compile(r"\[,1\]|^ *\[1,\] ", re.MULTILINE)
+_DRAWN_BRACKETS = str.maketrans("⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠", " " * 12)
+
+
+def read_matrix(source: object, options: TableOptions = DEFAULTS) -> Grid:
+    """Read text, a file, `-` for standard input, or a Python object."""
+    if options.decimal not in (None, "point", "comma"):
+        raise ReadError(f"decimal is point or comma, not {quoted(str(options.decimal))}")
+    if isinstance(source, str | os.PathLike):
+        return read_source(locate(source, most=limits.PIPED_BYTES), options)
+    return read_object(source, options)
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Start the message of any refusal with this place."""
+    try:
+        yield
+    except (ReadError, LimitError) as error:
+        if not place or place in str(error).partition(":")[0]:
+            raise
+        raise type(error)(f"{place}: {error}") from None
+
+
+def read_source(source: Source, options: TableOptions) -> Grid:
+    with placed(source.name):
+        head = source.head()
+        if head.startswith(b"PK\x03\x04"):
+            from exactpca.read.workbook import find_sheet
+
+            sheet, name = find_sheet(source, options.sheet)
+            return read_table(sheet, options, name)
+        if head.startswith(b"\xd0\xcf\x11\xe0"):
+            raise ReadError("this is an old or encrypted Excel file; save it as xlsx or CSV")
+        if options.sheet is not None:
+            raise ReadError("--sheet picks a sheet of an xlsx workbook, and this is none")
+        return _read_text(source.as_text(options.encoding), options)
+
+
+def _read_text(source: Source, options: TableOptions) -> Grid:
+    start = next(source.blocks(), "")
+    if _is_typed(start):
+        return _typed(source, options)
+    try:
+        found = dialect.detect(start, decimal_comma=options.decimal == "comma")
+        return read_table(dialect.Delimited(source, found), options, source.name, found.separator)
+    except ReadError:
+        if len(start) < 4000 and (grid := _symbolic(source, options)):
+            return grid
+        raise
+
+
+def _is_typed(text: str) -> bool:
+    """Whether this is a formula. Anything else of several lines is a table."""
+    if _R_PRINTOUT.search(text, 0, 2000):
+        return False
+    lines = [line for line in _COMMENT.sub("", text[:20_000]).split("\n") if line.strip()]
+    if len(lines) < 2:
+        return (
+            bool(lines) and "\n" not in text[20_000:].strip() or text.lstrip()[:1] in tuple("[{(")
+        )
+    if re.search(r"\\begin\s*\{|\\\\\s*$|[⎡⎛]", "\n".join(lines[:5]), re.MULTILINE):
+        return True
+    first = _ASSIGNMENT.sub("", "\n".join(lines[:3])).strip().partition("\n")[0]
+    unclosed = sum(map(first.count, "([{")) > sum(map(first.count, ")]}"))
+    if unclosed and re.match(r"[^,;\t\"]*[\[({]\s*(?:[-−+\d.\[({\\]|c\(|\w\W|$)", first):
+        return True
+    lists = all(re.match(r"\s*[\[({].*[,\s].*[\])}][,;\s]*$", line) for line in lines[-2:])
+    return lists or _ASSIGNMENT.match(lines[0]) is not None and not re.search("[A-Za-z]{5}", first)
+
+
+def _typed(source: Source, options: TableOptions) -> Grid:
+    def blank(match: re.Match[str]) -> str:
+        return re.sub(r"[^\n]", " ", match[0])
+
+    text = source.text(limits.TYPED_CHARACTERS).translate(_DRAWN_BRACKETS)
+    text = _ASSIGNMENT.sub(blank, _COMMENT.sub("", text))
+    text = re.sub(r"(?<=[\])}$])[.,]\s*(?=\$*\s*\Z|\\[\])]\s*\Z)", "", text)
+    formula = _as_matrix(read_formula(text, matrix=True))
+    return Grid(_arranged(formula, options), Origin(source.name))
+
+
+def _symbolic(source: Source, options: TableOptions) -> Grid | None:
+    """Rows such as `1 rho`, if they make a square in which symbols cannot be a lone typo."""
+    try:
+        grid = _typed(source, options)
+    except ReadError:
+        return None
+    if not isinstance(grid.cells, Matrix) or len(grid.cells.rows) != len(grid.cells.rows[0]):
+        return None
+    leaves = list(_leaves(grid.cells))
+    symbols = [leaf for leaf in leaves if isinstance(leaf, Sym)]
+    meant = len(set(symbols)) < len(symbols) or any(len(symbol.name) > 1 for symbol in symbols)
+    return grid if (meant or len(symbols) == len(leaves)) and Mark("?") not in leaves else None
+
+
+def _leaves(formula: Formula) -> Iterator[Formula]:
+    if not parts(formula):
+        yield formula
+    for part in parts(formula):
+        yield from _leaves(part)
+
+
+def _as_matrix(formula: Formula) -> Formula:
+    """A flat list is one row, and a lone number a 1×1 matrix."""
+    if isinstance(formula, Vector):
+        if any(map(holds_list, formula.entries)):
+            raise ReadError("write the matrix as a list of rows, with any factor in front of it")
+        formula = Matrix((formula.entries,))
+    if isinstance(formula, Matrix):
+        return Matrix(formula.rows) if formula.determinant else formula
+    diagonal = any(
+        isinstance(part, Call) and part.name == "diag" for part in (formula, *parts(formula))
+    )
+    return formula if diagonal or holds_list(formula) else Matrix(((formula,),))
+
+
+def _arranged(formula: Formula, options: TableOptions) -> Formula:
+    """The matrix in the formula, turned and with its columns picked."""
+    match formula:
+        case Matrix():
+            matrix = transposed(formula) if options.transpose else formula
+            width = len(matrix.rows[0])
+            if options.columns:
+                used = chosen(options.columns, [""] * width, range(width))
+                matrix = Matrix(tuple(tuple(row[at] for at in used) for row in matrix.rows))
+            check_shape(len(matrix.rows), len(matrix.rows[0]))
+            return matrix
+        case Signed(_, body):
+            return replace(formula, body=_arranged(body, options))
+        case Frac(top, bottom) if not holds_list(bottom):
+            return replace(formula, top=_arranged(top, options))
+        case Product(factors) if sum(map(holds_list, factors)) == 1:
+            arranged = (_arranged(part, options) if holds_list(part) else part for part in factors)
+            return replace(formula, factors=tuple(arranged))
+    if options.columns:
+        raise ReadError("--columns needs a matrix with its entries written out")
+    return Decorated(formula, "transpose") if options.transpose else formula

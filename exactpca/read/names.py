@@ -1,0 +1,123 @@
+"""The many spellings of a quantity's name, and of the letters in it."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_LETTERS = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma tau upsilon phi chi psi omega"
+)
+GREEK = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _LETTERS.split(), strict=True))
+GREEK |= {letter.upper(): name.capitalize() for letter, name in GREEK.items()}
+GREEK_NAMES = frozenset(GREEK.values())
+
+MATRICES = frozenset(("A", "X", "Z", "S", "R", "gram", "Sigma"))
+
+_SPELLINGS = {
+    "eigenvalues": "lambda lambdas eigenvalue evals eigvals eigs spectrum",
+    "singular_values": "sigma sigmas singularvalue svals",
+    "V": "eigenvectors evecs eigvecs",
+    "X": "data",
+    "Z": "centered centred centereddata centreddata",
+    "S": "cov covariance covariancematrix cov(x) cov(z)",
+    "R": "cor corr correlationmatrix cor(x) corr(x)",
+    "mean": "means mu xbar barx overlinex x̄ mean(x) colmeans",
+    "sd": "sds std stdev",
+    "trace": "tr",
+    "det": "determinant",
+    "charpoly": "characteristicpolynomial characteristicequation",
+    "total_variance": "totalvar",
+    "cumulative": "cumulativepve cumpve",
+    "pseudoinverse": "pinv a^+ a+ a^dagger a† a^†",
+    "diagonalizable": "diagonalisable",
+    "column_space": "col(a) c(a)",
+    "row_space": "row(a)",
+    "null_space": "kernel nul(a) null(a) ker(a) n(a)",
+    "quadratic_c": "c^tsc",
+    "variance_c": "var(c) varc",
+    "standardize": "standardise",
+    **dict.fromkeys(
+        "gram rank scores pve correlations threshold approximation error is_eigenvector_c "  # noqa: SIM905
+        "algebraic_multiplicity geometric_multiplicity norm left_null_space kaiser loadings sdev "
+        "task divisor full like assume find title flip columns transpose drop_missing encoding "
+        "sheet header decimal".split(),
+        "",
+    ),
+}
+_ALIASES = {
+    spelling: name
+    for name, others in _SPELLINGS.items()
+    for spelling in others.split() + [name.replace("_", "")] * (len(name) > 1)
+} | {"s": "singular_values"}
+_INDEXED = {
+    spelling: name
+    for name, others in {
+        "lambda": "lamda eigenvalue l",
+        "s": "sigma singularvalue",
+        "v": "e eigenvector",
+        "u": "",
+        "variance": "var",
+        **dict.fromkeys(("scores", "score", "pve", "cumulative", "sdev"), ""),
+    }.items()
+    for spelling in (name, *others.split())
+}
+QUANTITY_WORDS = frozenset(
+    ("trace", "total_variance", "rank", "gram", "mean", "variance", "pve", "cumulative")
+) | {"score", "scores", "sdev", "eigenvalues"}
+
+_MATRIX = "(?:[ASRZX]|Sigma)"
+_SHIFTED = rf"(?:{_MATRIX}-(?:lambda|[xt])\*?I\d*|(?:lambda|[xt])\*?I\d*-{_MATRIX})"
+_PATTERNS = (
+    ("gram", r"([ZA])\^T\*?\1"),
+    (
+        "charpoly",
+        rf"det[(\[]{_SHIFTED}[)\]]|\|{_SHIFTED}\||(?:[pPfc]|chi){_MATRIX}?\((?:lambda|[xt])\)",
+    ),
+    ("trace", rf"(?:[tT]r|[tT]race)\(?{_MATRIX}\)?"),
+    ("det", rf"det\(?{_MATRIX}\)?|\|{_MATRIX}\|"),
+    ("rank", rf"rank\(?{_MATRIX}\)?"),
+    ("eigenvalues", r"lambda1(?:,(?:lambda)?\d)+"),
+    ("singular_values", r"(?:s|sigma)1(?:,(?:s|sigma)?\d)+"),
+)
+_MARKUP = re.compile(
+    r"\\(?:math(?:bf|rm|sf|it)|text(?:bf|rm|it|sf)?|boldsymbol|bm|vec|(?:wide)?hat|operatorname"
+    r"|left|right|[,;! ])|[\\${}_\s\u0302\u20d7\u200b]|(?<=[a-z]{4})-(?=[a-z]{4})"
+)
+_STYLED = re.compile("[\U0001d400-\U0001d7ff\uff01-\uff5eµϕϵϱϑ]")
+_LOOKALIKES = str.maketrans("−–—‐‑﹣∑", "------Σ")
+
+
+def tidy(text: str) -> str:
+    """Dashes, bold and italic letters and full-width forms made plain, each in its own place."""
+    if text.isascii():
+        return text
+    plain = _STYLED.sub(lambda letter: unicodedata.normalize("NFKC", letter[0])[0], text)
+    return plain.translate(_LOOKALIKES)
+
+
+@lru_cache(maxsize=1024)
+def canonical(name: str) -> str:
+    """The interface's spelling of a name. An unknown name stays as it is.
+
+    >>> [canonical(name) for name in ("λ₁", r"\\sigma_{2}", "Z^T Z", "rho")]
+    ['lambda1', 's2', 'gram', 'rho']
+    """
+    key = re.sub(r"\^?(?:ᵀ|⊤|['′]|\\top|\\intercal)", "^T", tidy(name))
+    key = _MARKUP.sub("", unicodedata.normalize("NFKC", key)).replace("^^", "^")
+    key = "".join(GREEK.get(letter, letter) for letter in key)
+    if key == "Sigma" or (len(key) == 1 and key.isalpha() and key != "s"):
+        return "n" if key == "N" else key
+    if key.lower() in _ALIASES:
+        return _ALIASES[key.lower()]
+    if indexed := re.fullmatch(r"([A-Za-z]+?)(?:\(?PC)?[(\[]?([0-9]{1,6})[)\]]?", key):
+        stem = indexed[1] if len(indexed[1]) == 1 and indexed[1] not in "VU" else indexed[1].lower()
+        if stem in _INDEXED:
+            return f"{_INDEXED[stem]}{int(indexed[2])}"
+    if not key.isalpha() or key.startswith(("tr", "det", "rank")):
+        for known, pattern in _PATTERNS:
+            if re.fullmatch(pattern, key):
+                return known
+    if key.endswith("^T") and "^" not in key[:-2]:
+        return canonical(key[:-2]) + "^T"
+    return key if key in GREEK_NAMES else name.strip()

@@ -1,0 +1,166 @@
+"""Problem sheets and hand work."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from exactpca import limits
+from exactpca.errors import ExactPCAError, LimitError, ReadError
+from exactpca.model.formula import Chain, Decorated, Sym, Vector, Words
+from exactpca.model.sheet import Grid, Sheet, Statement, Unreadable
+from exactpca.read import source as sources
+from exactpca.read.formula import Links, read_conditions, read_formula, read_links
+from exactpca.read.matrix import placed, read_source
+from exactpca.read.names import MATRICES, canonical
+from exactpca.read.numerals import quoted
+from exactpca.read.options import DEFAULTS, TableOptions
+from exactpca.read.statements import TEXT_SETTINGS, Written, split
+
+_ANSWERS = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+
+
+def read_sheet(source: "str | os.PathLike[str]", options: TableOptions = DEFAULTS) -> Sheet:
+    """A problem. Options given here win over the sheet's own settings."""
+    found = sources.locate(source, most=limits.TYPED_CHARACTERS)
+    with placed(found.name):
+        text = found.as_text().text(limits.TYPED_CHARACTERS)
+        return _sheet(text, found.path.parent if found.path else Path(), options)
+
+
+def _sheet(text: str, folder: Path, options: TableOptions) -> Sheet:
+    settings: dict[str, str] = {}
+    conditions: list[Chain] = []
+    matrices: dict[str, Written] = {}
+    statements: list[Statement] = []
+    parts = _split(text, problem=True)
+    if not parts:
+        raise ReadError("the sheet is empty; write statements such as S = [[4,2],[2,4]]")
+    several = len(parts) > 1 or parts[0].line > 1
+    for written in parts:
+        name = canonical(written.name)
+        with placed(f"line {written.line}" * several):
+            if name in settings or name in matrices:
+                raise ReadError(f"{name} is given twice")
+            if name == "assume" and written.rest:
+                conditions += read_conditions(_unquoted(written.value))
+            elif name in TEXT_SETTINGS and written.rest:
+                settings[name] = _unquoted(written.value)
+            elif name in MATRICES and written.rest:
+                matrices[name] = written
+            else:
+                statements.append(_statement(written, work=False))
+    options = _table_options(settings, options)
+    grids: dict[str, Grid] = {}
+    for name, written in matrices.items():
+        with placed(f"line {written.line}" * several):
+            path = sources.named_file(written.value, folder)
+            found = sources.inline(written.value) if path is None else sources.file(path)
+            if not written.value.strip():
+                raise ReadError(f"{name} has no value")
+            grids[name] = read_source(found, options)
+    return Sheet(settings, tuple(conditions), grids, tuple(statements))
+
+
+def _split(text: str, problem: bool) -> list[Written]:
+    if text.count("=") > limits.STATEMENTS * 4:
+        raise LimitError(f"a sheet is limited to {limits.STATEMENTS:,} statements")
+    parts = split(text, problem=problem)
+    if len(parts) > limits.STATEMENTS:
+        raise LimitError(f"a sheet is limited to {limits.STATEMENTS:,} statements")
+    return parts
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    return value[1:-1] if re.fullmatch(r'"[^"]*"', value) else value
+
+
+def _table_options(settings: dict[str, str], options: TableOptions) -> TableOptions:
+    """Take the settings that concern reading out of `settings`."""
+    changes: dict[str, Any] = {}
+    for name in ("columns", "transpose", "drop_missing", "header", "encoding", "sheet", "decimal"):
+        value = settings.pop(name, None)
+        if value is None or getattr(options, name) != getattr(DEFAULTS, name):
+            continue
+        if name == "columns":
+            words = re.findall(r'\s*("[^"]*"|[^,]+)', value)
+            changes[name] = tuple(map(_unquoted, words))
+        elif name in ("encoding", "sheet"):
+            changes[name] = value
+        elif name == "decimal":
+            if value not in ("point", "comma"):
+                raise ReadError(f"decimal is point or comma, not {quoted(value)}")
+            changes[name] = value
+        elif value.lower() in _ANSWERS:
+            changes[name] = _ANSWERS[value.lower()] == "yes"
+        else:
+            raise ReadError(f"{name} is yes or no, not {quoted(value)}")
+    return replace(options, **changes)
+
+
+def read_work(source: "str | os.PathLike[str]") -> list[Statement | Unreadable]:
+    """Hand work from text, a file, or `-` for standard input."""
+    found = sources.locate(source, most=4 * limits.WORK_CHARACTERS, pipes=False)
+    with placed(found.name):
+        return parse_work(found.as_text().text(limits.WORK_CHARACTERS))
+
+
+def parse_work(text: str) -> list[Statement | Unreadable]:
+    """Each statement of the text, read or not. No file is ever opened."""
+    if len(text) > limits.WORK_CHARACTERS:
+        raise LimitError(f"hand work is limited to {limits.WORK_CHARACTERS:,} characters")
+    lines: list[Statement | Unreadable] = []
+    for written in _split(text, problem=False):
+        try:
+            statement = _statement(written, work=True)
+        except ExactPCAError as error:
+            name = canonical(written.name).removesuffix("^T") if written.rest else ""
+            lines.append(Unreadable(name, str(error), written.line, written.text))
+        else:
+            merged = _merged(lines[-1], statement) if lines else None
+            lines[len(lines) - bool(merged) :] = [merged or statement]
+    return lines
+
+
+def _merged(before: Statement | Unreadable, statement: Statement) -> Statement | None:
+    """`λ = 6 or λ = 1` on one line is one list of eigenvalues."""
+    if not (
+        isinstance(before, Statement)
+        and before.line == statement.line
+        and before.name == statement.name == "eigenvalues"
+        and len(before.links) == len(statement.links) == 1
+        and not isinstance(statement.links[0][1], Vector)
+    ):
+        return None
+    (relation, first), (other, second) = before.links[0], statement.links[0]
+    entries = first.entries if isinstance(first, Vector) else (first,)
+    link = (other if relation == "=" else relation, Vector((*entries, second), bare=True))
+    return replace(before, links=(link,), text=f"{before.text}, {statement.text}")
+
+
+def _statement(written: Written, work: bool) -> Statement:
+    if not written.rest or not written.name.strip():
+        raise ReadError(f"{quoted(written.text)} is not of the form name = value")
+    name = canonical(written.name)
+    answer = re.sub(r"\\text\w*|[{}\s]", "", written.value[:40]).lower()
+    links: Links
+    if answer in _ANSWERS and len(written.value) <= 40:
+        links = (("=", Words(_ANSWERS[answer])),)
+    else:
+        rest = re.sub(r"\A<-", " =", written.rest)
+        links = read_links(written.name + rest, len(written.name), quantities=work)
+    if name.endswith("^T"):
+        name = name.removesuffix("^T")
+        links = tuple((relation, Decorated(side, "transpose")) for relation, side in links)
+    elif tied := re.fullmatch(
+        r"lambda([0-9]+),([0-9]+)", re.sub(r"[\\_{} ]", "", name).replace("λ", "lambda")
+    ):
+        if not re.search(r"[,±∓]|\\pm|\\mp|\+/-", written.rest):
+            name, links = f"lambda{tied[1]}", (("=", Sym("lambda", tied[2])), *links)
+    elif work and re.search(r"(?:λ|lambda)(?:\^|\*\*|²|³|\s*[-−+)])", name):
+        # The characteristic equation needs no name: λ² - 7λ + 6 = 0.
+        if re.search(r"=\s*0\Z", written.rest) and not re.search(r"[ASRIvx]", name):
+            name, links = "charpoly", (("=", read_formula(written.name)), *links)
+    return Statement(name, links, written.line, written.text)

@@ -1,0 +1,184 @@
+"""Where text comes from: an argument, a file or standard input."""
+
+import codecs
+import io
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+
+from exactpca import limits
+from exactpca.errors import LimitError, ReadError
+from exactpca.read.numerals import quoted
+
+_HEAD = 1 << 16
+_BLOCK = 1 << 18
+_FILE_NAME = re.compile(
+    r"[^=\n\[\]{};]*[^=\n\[\]{};.]\.(?![eE]\d|T$)[A-Za-z][A-Za-z0-9]{0,7}|(?:~|\.{0,2})/[\w.][^=\n]*"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Bytes that can be read more than once: a file's, or `content` held in memory."""
+
+    name: str
+    path: Path | None = None
+    stamp: tuple[int, ...] = ()
+    content: bytes = b""
+    encoding: str = ""
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        if self.path is None:
+            yield io.BytesIO(self.content)
+            return
+        try:
+            self._check_unchanged(self.path)
+            with self.path.open("rb") as stream:
+                yield stream
+            self._check_unchanged(self.path)
+        except OSError as error:
+            raise ReadError(f"cannot read {self.name}: {error.strerror}") from None
+
+    def _check_unchanged(self, path: Path) -> None:
+        if _stamp(path.stat()) != self.stamp:
+            raise ReadError(f"{self.name} has changed since it was first read; read it again")
+
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(_HEAD)
+
+    def as_text(self, encoding: str | None = None) -> "Source":
+        """The same bytes with their encoding settled."""
+        if self.encoding:
+            return self
+        head = self.head()
+        chosen = encoding or _detected(head)
+        try:
+            if chosen and codecs.lookup(chosen).name in ("ascii", "utf-8"):
+                chosen = "utf-8-sig"
+            start = chosen and io.TextIOWrapper(io.BytesIO(head), chosen, "replace").read(1000)
+        except (LookupError, ValueError):
+            raise ReadError(f"{quoted(chosen or '')} is not an encoding that fits here") from None
+        if chosen is None or "\0" in (start or ""):
+            raise ReadError(f"{self.name} is not a text file" + f" in {encoding}" * bool(encoding))
+        return replace(self, encoding=chosen)
+
+    def blocks(self) -> Iterator[str]:
+        """The text in blocks of whole lines. A block does not end inside a quoted cell."""
+        with self.open() as raw:
+            # A byte that cannot be decoded can only spoil a label: in a number it is refused.
+            stream = io.TextIOWrapper(raw, self.encoding, "replace")
+            try:
+                while block := stream.read(_BLOCK):
+                    block += self._line(stream)
+                    odd = block.count('"') % 2
+                    for _ in range(100):
+                        if odd and len(block) < limits.LINE_CHARACTERS:
+                            line = self._line(stream)
+                            block, odd = block + line, (odd + line.count('"')) % 2
+                    yield block.removeprefix("\ufeff").rstrip("\x1a")
+            except UnicodeError:
+                raise ReadError(f"{self.name} is not text in {self.encoding}") from None
+
+    def _line(self, stream: IO[str]) -> str:
+        line = stream.readline(limits.LINE_CHARACTERS)
+        if len(line) == limits.LINE_CHARACTERS:
+            raise LimitError(f"{self.name} has a line of over {len(line):,} characters")
+        return line
+
+    def text(self, most: int) -> str:
+        text = ""
+        for block in self.blocks():
+            text += block
+            if len(text) > most:
+                raise LimitError(f"{self.name} is longer than the limit of {most:,} characters")
+        return text
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_size, status.st_mtime_ns
+
+
+def _detected(head: bytes) -> str | None:
+    if head.isascii() and b"\0" not in head:
+        return "ascii"  # spares nearly every file the import
+    import chardet
+
+    return chardet.detect(head)["encoding"]
+
+
+def inline(text: str) -> Source:
+    return Source("", content=text.encode(errors="replace"), encoding="utf-8-sig")
+
+
+def file(path: Path, *, pipes: bool = True) -> Source:
+    name = path.name or str(path)
+    try:
+        status = path.stat()
+        if pipes and stat.S_ISFIFO(status.st_mode):
+            with path.open("rb") as stream:
+                return _piped(name, stream, limits.PIPED_BYTES)
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise ReadError(f"no such file: {path}") from None
+    except OSError as error:
+        raise ReadError(f"cannot read {name}: {error.strerror}") from None
+    if not stat.S_ISREG(status.st_mode):
+        kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
+        raise ReadError(f"{path} is {kind}, not a file")
+    return Source(name, path.absolute(), _stamp(status))
+
+
+def _piped(name: str, stream: IO[bytes], most: int) -> Source:
+    """A stream can be read only once, so a long one is copied to a temporary file."""
+    content = stream.read(min(most + 1, 16 * _BLOCK))
+    if len(content) < 16 * _BLOCK and len(content) <= most:
+        return Source(name, content=content)
+    import atexit
+    import tempfile
+
+    with tempfile.NamedTemporaryFile(prefix="exactpca-", delete=False) as copy:
+        atexit.register(Path(copy.name).unlink, missing_ok=True)
+        while content:
+            copy.write(content)
+            if copy.tell() > most:
+                raise LimitError(f"{name} is longer than the limit of {most:,} bytes")
+            content = stream.read(_BLOCK)
+    return replace(file(Path(copy.name)), name=name)
+
+
+def named_file(text: str, folder: Path = Path()) -> Path | None:
+    """The file that this text names, if it exists or if the text can be nothing else."""
+    name = text.strip()
+    if not name or len(name) > 1000 or "\n" in name:
+        return None
+    if name[0] == name[-1] in "\"'":
+        name = name[1:-1]
+    path = folder / os.path.expanduser(name) if "\0" not in name else folder
+    looks_like_one = _FILE_NAME.fullmatch(name) or re.fullmatch(
+        r"[\w-]{3,}/[A-Za-z][\w/-]{2,}", name
+    )
+    return path if os.path.lexists(path) and path != folder or looks_like_one else None
+
+
+def locate(source: "str | os.PathLike[str]", *, most: int, pipes: bool = True) -> Source:
+    """An argument as a source. `most` bounds the bytes taken from standard input."""
+    if not isinstance(source, str):
+        return file(Path(source), pipes=pipes)
+    if source == "-":
+        if sys.stdin is None:
+            raise ReadError("standard input is closed")
+        if not hasattr(sys.stdin, "buffer"):
+            return inline(sys.stdin.read(most))
+        try:
+            return _piped("standard input", sys.stdin.buffer, most)
+        except OSError as error:
+            raise ReadError(f"cannot read standard input: {error.strerror}") from None
+    path = named_file(source)
+    return inline(source) if path is None else file(path, pipes=pipes)

@@ -1,0 +1,161 @@
+"""Brackets and white space: which gaps separate entries, and which separate rows.
+
+`[2 -4]` has two entries and `(2 -4λ)` has one, which no grammar of tokens can tell apart. This
+pass pairs the brackets and writes every such gap as a separator.
+"""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from exactpca import limits
+from exactpca.errors import LimitError
+from exactpca.model.formula import Num, Sym
+from exactpca.read.numerals import quoted
+from exactpca.read.tokens import Piece
+
+_ENDS = frozenset(("NUMBER", "VALUE", "CLOSE", "POST"))
+_STARTS = frozenset(("NUMBER", "VALUE", "OPEN", "FRAC", "ROOT", "FUNC"))
+
+
+@dataclass(slots=True)
+class _Level:
+    """The tokens directly inside one pair of brackets, the brackets of inner pairs among them."""
+
+    kind: str
+    opener: Piece | None = None
+    members: list[Piece] = field(default_factory=list)
+
+
+def separate(found: list[Piece], *, matrix: bool = False) -> list[Piece]:
+    """The tokens as the grammar wants them. In a `matrix`, `4 -2` has two entries."""
+    gaps: dict[int, str] = {}
+    levels = [_Level("[" if matrix else "")]
+    previous = None
+    for token in found:
+        level = levels[-1]
+        if token.type == "BAR":
+            closes = level.kind == token.value and previous and previous.type in _ENDS
+            token.type = "CLOSE" if closes else "OPEN"
+        if token.type == "CLOSE":
+            if level.opener is None:
+                raise token.error(f"{quoted(token.text)} closes a bracket that was never opened")
+            if level.kind != token.value:
+                raise token.error(
+                    f"{quoted(token.text)} does not match {quoted(level.opener.text)}"
+                )
+            levels.pop()
+            nested = levels[-1].kind == "[" and levels[-1].opener is not None
+            token.listed = level.opener.listed = _find_gaps(level, gaps, nested)
+        levels[-1].members.append(token)
+        if token.type == "OPEN":
+            called = previous is not None and previous.type in ("ROOT", "POW")
+            levels.append(_Level(token.value, token))
+            if called and token.value == "[":
+                token.spaced = False
+            if len(levels) > limits.NESTING:
+                raise token.error(f"brackets nest more than {limits.NESTING} deep", LimitError)
+        previous = token
+    if (opener := levels[-1].opener) is not None:
+        raise opener.error(f"this {quoted(opener.text)} is never closed")
+    if any(token.listed for token in levels[0].members):
+        levels[0].kind = ""  # the gap in `2 [1 0; 0 1]` multiplies
+    _find_gaps(levels[0], gaps, False)
+    return _written_out(found, gaps)
+
+
+def _find_gaps(level: _Level, gaps: dict[int, str], nested: bool) -> bool:
+    """Note the separating gaps by the token after each. True if the level holds a list."""
+    members = level.members
+    latex = level.kind in ("matrix", "vmatrix")
+    if len(members) < 2:
+        return latex
+    marks = {token.value for token in members if token.type == "SEP"}
+    if "," in marks and "&" in marks:
+        comma = next(token for token in members if token.value == ",")
+        raise comma.error("a comma stands in an entry; write decimals with a point")
+    count = len(gaps)
+    if not latex and "&" not in marks and level.kind in ("[", "(", ""):
+        spaces_split = level.kind == "[" or ";" in marks or any(map(_run_on, pairwise(members)))
+        # NumPy wraps a long row, so a new line in an inner bracket starts no row.
+        _split(members, gaps, spaces_split, lines_split=spaces_split and not nested)
+    return latex or bool(marks) or len(gaps) > count or any(token.listed for token in members)
+
+
+def _run_on(pair: tuple[Piece, Piece]) -> bool:
+    return pair[0].type == pair[1].type == "NUMBER"
+
+
+def _split(members: list[Piece], gaps: dict[int, str], spaces: bool, lines_split: bool) -> None:
+    row: list[Piece] = []
+    commas = False
+    for at, token in enumerate(members):
+        before = members[at - 1]
+        if at and before.type in _ENDS and _starts_entry(members, at):
+            lists = before.listed and token.listed and before.value == token.value in ("[", "(")
+            if token.new_line and (lines_split or lists) and not _is_scalar_in_front(before, token):
+                gaps[id(token)] = ";"
+            elif lists and (token.spaced or token.value == "["):
+                gaps[id(token)] = ","
+            elif token.spaced and spaces and not _is_argument(members, at):
+                row.append(token)
+        commas = commas or (token.type == "SEP" and token.value == ",")
+        if token.value == ";" or gaps.get(id(token)) == ";" or at == len(members) - 1:
+            if not commas:
+                gaps.update((id(entry), ",") for entry in row)
+            row, commas = [], False
+
+
+def _is_scalar_in_front(before: Piece, token: Piece) -> bool:
+    return token.listed and before.type != "CLOSE"
+
+
+def _is_argument(members: list[Piece], at: int) -> bool:
+    """Whether this is the second brace of `\\frac{1} {2}`."""
+    return at >= 3 and members[at - 3].type == "FRAC" and members[at - 1].type == "CLOSE"
+
+
+def _starts_entry(members: list[Piece], at: int) -> bool:
+    token = members[at]
+    if token.type == "SIGN":
+        return token.spaced and at + 1 < len(members) and not members[at + 1].spaced
+    return token.type in _STARTS
+
+
+def _written_out(found: list[Piece], gaps: dict[int, str]) -> list[Piece]:
+    out: list[Piece] = []
+    for token in found:
+        kind = token.type
+        if id(token) in gaps:
+            out.append(Piece("SEP", gaps[id(token)], token.start, token.start, token.source))
+        last = out[-1] if out else None
+        if last is None:
+            pass
+        elif kind == "NUMBER":
+            _check_number(out, token)
+        elif kind == "OPEN" and last.type == "FUNC" and token.value not in ("matrix", "vmatrix"):
+            last.type = "CALL"
+            continue
+        elif kind == "OPEN" and token.listed and last.value == Sym("c") and token.value == "(":
+            out.pop()  # R's c(1, 2)
+        elif last.type == "SEP" and (kind == "CLOSE" or token.value == ";"):
+            out.pop()
+        out.append(token)
+    if out and out[-1].type == "SEP":
+        out.pop()
+    return out
+
+
+def _check_number(out: list[Piece], token: Piece) -> None:
+    last = out[-1]
+    if last.type == "NUMBER":
+        if not token.spaced:
+            raise last.to(token, "", None).error(
+                f"{quoted(last.text + token.text)} is not a number"
+            )
+        raise token.error(f"a comma or an operator is missing before {quoted(token.text)}")
+    digits = token.value.digits
+    if len(digits) > 1 and digits[0] == "0" and digits[1].isdigit() and last.type == "SEP":
+        if len(out) > 1 and isinstance(out[-2].value, Num):
+            raise out[-2].error(
+                "a number seems to be split here; write it with a decimal point and no grouping"
+            )
