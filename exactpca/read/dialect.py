@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
@@ -25,26 +26,27 @@ class Dialect:
     spans: tuple[tuple[int, int], ...] = ()
     """Where the columns of aligned text lie, if cells there hold spaces or are blank."""
     quote: str = '"'
+    opens_with_quote: bool = False
+
+    @property
+    def by_spaces(self) -> bool:
+        return self.separator == " "
+
+    def reader(self, lines: list[str], *, strict: bool = True) -> Iterator[list[str]]:
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            skipinitialspace=True,
+            strict=strict,
+        )
 
     def split(self, lines: list[str], *, strict: bool = True) -> Rows:
         if self.spans:
             return [self._aligned(line) for line in lines]
-        if self.separator == " ":
-            return [
-                [word.strip("\"'") for word in _WORD.findall(line.rstrip("\n;"))]
-                if '"' in line or "'" in line or not line.isascii()
-                else line.rstrip("\n;").split()
-                for line in lines
-            ]
-        return list(
-            csv.reader(
-                lines,
-                delimiter=self.separator,
-                quotechar=self.quote,
-                skipinitialspace=True,
-                strict=strict,
-            )
-        )
+        if self.by_spaces:
+            return [_words(line.rstrip("\n;")) for line in lines]
+        return list(self.reader(lines, strict=strict))
 
     def _aligned(self, line: str) -> list[str]:
         """Each word goes to the column that it overlaps most, or is nearest to."""
@@ -54,7 +56,13 @@ class Dialect:
             overlaps = [min(end, right) - max(start, left) for left, right in self.spans]
             at = overlaps.index(max(overlaps))
             cells[at] = f"{cells[at]}  {word[0]}" if marks(cells[at]) else f"{cells[at]} {word[0]}"
-        return [cell.strip() for cell in cells]
+        return [cell.strip(' "') for cell in cells]
+
+
+def _words(line: str) -> list[str]:
+    if '"' in line or "'" in line or not line.isascii():
+        return [word.strip("\"'") for word in _WORD.findall(line)]
+    return line.split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,25 +95,17 @@ def _lines(block: str) -> list[str]:
 
 
 def _first_bad_line(dialect: Dialect, lines: list[str]) -> int:
-    reader = csv.reader(
-        lines,
-        delimiter=dialect.separator,
-        quotechar=dialect.quote,
-        skipinitialspace=True,
-        strict=True,
-    )
     good = 0
-    try:
-        for _ in reader:
-            good = reader.line_num
-    except csv.Error:
-        pass
+    with suppress(csv.Error):
+        for row in dialect.reader(lines):
+            good += 1 + "".join(row).count("\n")
     return good + 1
 
 
 def detect(block: str, decimal_comma: bool) -> Dialect:
     """The dialect of a file that begins with this block."""
-    lines = list(islice((line[:4000] for line in _lines(block) if line.strip()), 60))
+    content = (line for line in _lines(block) if line.strip() and not line.startswith("# "))
+    lines = [line[:4000] for line in islice(content, 60)]
     if lines and (declared := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0])):
         return Dialect(declared[1])
     sample = "".join(lines)
@@ -113,7 +113,8 @@ def detect(block: str, decimal_comma: bool) -> Dialect:
     if decimal_comma and '"' not in sample and "," in separators:
         separators.remove(",")
     quote = "'" if '"' not in sample and re.search(r"'[,;\t]'", sample) else '"'
-    candidates = [Dialect(mark, quote=quote) for mark in separators] + [Dialect(" ")]
+    candidates = [Dialect(mark, (), quote, sample[:1] == quote) for mark in separators]
+    candidates.append(Dialect(" "))
     best, best_score = candidates[-1], 0.0
     for dialect in (*candidates, None):
         dialect = dialect or Dialect(" ", _spans(block))
@@ -144,7 +145,7 @@ def _score(dialect: Dialect, lines: list[str]) -> tuple[float, bool]:
         if len(cell) < 200 and _CUT_WRONG.fullmatch(cell) and not marks(cell)
     )
     first = next(at for at, count in enumerate(counts) if count)
-    header_fits = first == 0 or len(rows[first - 1]) == width
+    header_fits = first == 0 or 0 <= width - len(rows[first - 1]) <= dialect.by_spaces
     clean = width > 1 and not cut_wrong and header_fits and len(even) == len(body) > len(rows) / 2
     return max(sum(even) - cut_wrong + header_fits / 2, 0.1), clean
 

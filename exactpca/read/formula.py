@@ -4,12 +4,28 @@ from collections.abc import Iterator
 
 from exactpca import limits
 from exactpca.errors import LimitError, ReadError
-from exactpca.model.formula import Chain, Formula, Relation, Vector, parts
+from exactpca.model.formula import (
+    Chain,
+    Formula,
+    Mark,
+    Matrix,
+    Product,
+    Relation,
+    Sum,
+    Sym,
+    Vector,
+    Words,
+    parts,
+)
+from exactpca.read import scalars
 from exactpca.read.grammar import parse
+from exactpca.read.lists import ragged
 from exactpca.read.spacing import separate
 from exactpca.read.tokens import Piece, tokens
 
 Links = tuple[tuple[Relation, Formula], ...]
+
+_WANTED = "a condition compares two things, as in rho > 0"
 
 
 def read_formula(text: str, *, matrix: bool = False) -> Formula:
@@ -30,6 +46,8 @@ def read_conditions(text: str) -> tuple[Chain, ...]:
     conditions: list[Chain] = []
     subjects: list[Formula] = []
     for separator, part in _split(tokens(text), "SEP"):
+        if separator and separator.text == "or":
+            raise separator.error("all the conditions must hold; solve each case on its own")
         if not part:
             raise separator.error("a condition is missing") if separator else ReadError(_WANTED)
         at = next((at for at, token in enumerate(part) if token.type == "REL"), len(part))
@@ -44,14 +62,48 @@ def read_conditions(text: str) -> tuple[Chain, ...]:
     return tuple(conditions)
 
 
-_WANTED = "a condition compares two things, as in rho > 0"
-
-
 def formula_of(value: object) -> Formula:
-    """A Python number, text, list or array as a formula."""
-    from exactpca.read.objects import converted
+    """A Python number, text, list or array. True is "yes", and None in a list is a `?`."""
+    if isinstance(value, bool):
+        return Words("yes" if value else "no")
+    return _converted(value, room=2)
 
-    return converted(value)
+
+def entry_of(value: object) -> Formula:
+    entry = _converted(value, room=0)
+    if isinstance(entry, Vector | Matrix):
+        raise ReadError("a list stands where one entry should")
+    return entry
+
+
+def _converted(value: object, room: int) -> Formula:
+    """`room` is how many levels of lists may follow."""
+    if isinstance(value, str):
+        return read_formula(value)
+    if text := scalars.numeral(value):
+        return scalars.from_numeral(text)
+    value = scalars.listed(value)
+    if isinstance(value, complex):
+        real, imaginary = (_converted(part, 0) for part in (value.real, value.imag))
+        return Sum((real, Product((imaginary, Sym("i")))))
+    if scalars.library(value) == "sympy" and hasattr(value, "is_Symbol"):
+        return scalars.from_sympy(value)
+    if not isinstance(value, list | tuple):
+        if isinstance(value, str) or scalars.numeral(value):
+            return _converted(value, room)  # it was an array with no axes
+        raise ReadError(f"a value of type {type(value).__name__} is not a number")
+    if not room:
+        raise ReadError("a list stands where one entry should")
+    if not 0 < len(value) <= limits.TYPED_TOKENS:
+        raise ReadError(f"a list must have from 1 to {limits.TYPED_TOKENS:,} entries")
+    entries = tuple(Mark("?") if item is None else _converted(item, room - 1) for item in value)
+    if not any(isinstance(entry, Vector) for entry in entries):
+        return Vector(entries)
+    rows = tuple(entry.entries if isinstance(entry, Vector) else (entry,) for entry in entries)
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise ReadError(ragged(number, len(row), len(rows[0])))
+    return Matrix(rows)
 
 
 def _links(found: list[Piece]) -> Links:

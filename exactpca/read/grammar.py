@@ -123,9 +123,8 @@ def _multiply(left: Piece, right: Piece, dotted: bool) -> Piece:
 def _adjoin(children: list[Piece]) -> Piece:
     left, right = children
     both = left.to(right, "", None)
-    if left.type.startswith("quotient") and not lists.holds_list(right.value):
-        slash = int(left.type.removeprefix("quotient"))
-        top, bottom = left.source[left.start : slash], left.source[slash : right.end]
+    if left.slash and not lists.holds_list(right.value):
+        top, bottom = left.source[left.start : left.slash], left.source[left.slash : right.end]
         raise both.ambiguous(f"({left.text})*{right.text}", f"{top}({bottom.strip()})")
     if left.type == "NUMBER" and right.type in ("stack", "VALUE") and _is_ratio(right.value):
         raise both.ambiguous(f"{left.text} + {right.text}", f"{left.text}*{right.text}")
@@ -144,7 +143,9 @@ def _operate(children: list[Piece]) -> Piece:
         return _multiply(left, right, dotted=True)
     if left.type == "applied":
         raise left.error("put the function's argument in brackets")
-    return left.to(right, f"quotient{operator.end}", Frac(left.value, right.value, flat=True))
+    quotient = left.to(right, "quotient", Frac(left.value, right.value, flat=True))
+    quotient.slash = operator.end
+    return quotient
 
 
 def _exponentiate(children: list[Piece]) -> Piece:

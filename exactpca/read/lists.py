@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from exactpca import limits
 from exactpca.errors import LimitError
-from exactpca.model.formula import Call, Fence, Formula, Frac, Matrix, Num, Sym, Vector, parts
+from exactpca.model.formula import Call, Fence, Formula, Frac, Matrix, Num, Sym, Vector, walk
 from exactpca.read.tokens import Piece
 
 Items: TypeAlias = list[list[Piece]]
@@ -15,13 +15,7 @@ _ARGUMENTS = {"cos": 1, "sin": 1, "arccos": 1, "abs": 1, "CRootOf": 2, "ratio": 
 
 
 def holds_list(formula: Formula) -> bool:
-    waiting = [formula]
-    while waiting:
-        part = waiting.pop()
-        if isinstance(part, Vector | Matrix):
-            return True
-        waiting.extend(parts(part))
-    return False
+    return any(isinstance(part, Vector | Matrix) for part in walk(formula))
 
 
 def check_length(piece: Piece, length: int) -> None:

@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 
 from exactpca import limits
-from exactpca.errors import LimitError, ReadError
+from exactpca.errors import ReadError
 from exactpca.model.dataset import Origin
 from exactpca.model.formula import (
     Call,
@@ -20,46 +19,34 @@ from exactpca.model.formula import (
     Signed,
     Sym,
     Vector,
-    parts,
+    walk,
 )
 from exactpca.model.sheet import Grid
 from exactpca.read import dialect
 from exactpca.read.formula import read_formula
 from exactpca.read.layout import chosen
 from exactpca.read.lists import holds_list, transposed
-from exactpca.read.numerals import quoted
 from exactpca.read.objects import read_object
 from exactpca.read.options import DEFAULTS, TableOptions
 from exactpca.read.rows import check_shape
-from exactpca.read.source import Source, locate
+from exactpca.read.source import Source, locate, placed
 from exactpca.read.table import read_table
 
 _ASSIGNMENT = re.compile(
     r"\A[\s$]*(?:\\[\[(]\s*)?(?:\\[a-z]+\{\\?\w+\}|\\?[^\W\d][\w.]*)[ \t]*(?::?=|<-)(?<!sep=)"
 )
-_COMMENT = re.compile(r"(?:#|(?<![\d\\)])(?<!\d )%(?!\*)).*")
+_COMMENT = re.compile(r"(?:#|```|(?<![\d\\)*])(?<!\d )%(?!\*)).*")
+_OPEN_LIST = re.compile(r'[^,;\t"]*[\[({]\s*+(?:[-−+\d.\[({\\√]|[Ss]qrt|c\(|\w\W|$)')
+_FULL_STOP = re.compile(r"(?<=[\])}$])[.,](?=\s*(?:\$*|\\[\])])\Z)")
 _R_PRINTOUT = re.compile(r"\[,1\]|^ *\[1,\] ", re.MULTILINE)
 _DRAWN_BRACKETS = str.maketrans("⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠", " " * 12)
 
 
 def read_matrix(source: object, options: TableOptions = DEFAULTS) -> Grid:
     """Read text, a file, `-` for standard input, or a Python object."""
-    if options.decimal not in (None, "point", "comma"):
-        raise ReadError(f"decimal is point or comma, not {quoted(str(options.decimal))}")
     if isinstance(source, str | os.PathLike):
         return read_source(locate(source, most=limits.PIPED_BYTES), options)
     return read_object(source, options)
-
-
-@contextmanager
-def placed(place: str) -> Iterator[None]:
-    """Start the message of any refusal with this place."""
-    try:
-        yield
-    except (ReadError, LimitError) as error:
-        if not place or place in str(error).partition(":")[0]:
-            raise
-        raise type(error)(f"{place}: {error}") from None
 
 
 def read_source(source: Source, options: TableOptions) -> Grid:
@@ -69,7 +56,7 @@ def read_source(source: Source, options: TableOptions) -> Grid:
             from exactpca.read.workbook import find_sheet
 
             sheet, name = find_sheet(source, options.sheet)
-            return read_table(sheet, options, name)
+            return read_table(sheet, options, name, dialect.Dialect(""))
         if head.startswith(b"\xd0\xcf\x11\xe0"):
             raise ReadError("this is an old or encrypted Excel file; save it as xlsx or CSV")
         if options.sheet is not None:
@@ -79,34 +66,37 @@ def read_source(source: Source, options: TableOptions) -> Grid:
 
 def _read_text(source: Source, options: TableOptions) -> Grid:
     start = next(source.blocks(), "")
-    if _is_typed(start):
+    if _is_typed(start, saved_as_table=source.name.lower().endswith((".csv", ".tsv"))):
         return _typed(source, options)
+    found = dialect.detect(start, decimal_comma=options.decimal == "comma")
+    small = len(start) < 4000
     try:
-        found = dialect.detect(start, decimal_comma=options.decimal == "comma")
-        return read_table(dialect.Delimited(source, found), options, source.name, found.separator)
+        grid = read_table(dialect.Delimited(source, found), options, source.name, found)
     except ReadError:
-        if len(start) < 4000 and (grid := _symbolic(source, options)):
-            return grid
+        if small and (symbolic := _symbolic(source, options)):
+            return symbolic
         raise
+    # `a b` over `b 1` would make a table of one observation, which is of no use to anyone.
+    single = small and not isinstance(grid.cells, Formula) and grid.cells.shape[0] == 1
+    return (single and _symbolic(source, options)) or grid
 
 
-def _is_typed(text: str) -> bool:
+def _is_typed(text: str, saved_as_table: bool) -> bool:
     """Whether this is a formula. Anything else of several lines is a table."""
     if _R_PRINTOUT.search(text, 0, 2000):
         return False
-    lines = [line for line in _COMMENT.sub("", text[:20_000]).split("\n") if line.strip()]
+    lines = list(islice(filter(None, map(str.strip, _COMMENT.sub("", text).split("\n"))), 20))
     if len(lines) < 2:
-        return (
-            bool(lines) and "\n" not in text[20_000:].strip() or text.lstrip()[:1] in tuple("[{(")
-        )
-    if re.search(r"\\begin\s*\{|\\\\\s*$|[⎡⎛]", "\n".join(lines[:5]), re.MULTILINE):
+        return bool(lines) and (not saved_as_table or lines[0][0] in "[{(\\")
+    if any(re.search(r"\\begin\s*\{|\\\\$|^[⎡⎛]", line) for line in lines[:5]):
         return True
-    first = _ASSIGNMENT.sub("", "\n".join(lines[:3])).strip().partition("\n")[0]
+    if all(line[0] in "[({" and line.rstrip(",; ")[-1:] in ("]", ")", "}") for line in lines[-2:]):
+        return True
+    first = _ASSIGNMENT.sub("", lines[0]).strip() or lines[1]
     unclosed = sum(map(first.count, "([{")) > sum(map(first.count, ")]}"))
-    if unclosed and re.match(r"[^,;\t\"]*[\[({]\s*(?:[-−+\d.\[({\\]|c\(|\w\W|$)", first):
+    if unclosed and _OPEN_LIST.match(first, 0, 200):
         return True
-    lists = all(re.match(r"\s*[\[({].*[,\s].*[\])}][,;\s]*$", line) for line in lines[-2:])
-    return lists or _ASSIGNMENT.match(lines[0]) is not None and not re.search("[A-Za-z]{5}", first)
+    return _ASSIGNMENT.match(lines[0]) is not None and not re.search("[A-Za-z]{5}", first)
 
 
 def _typed(source: Source, options: TableOptions) -> Grid:
@@ -115,7 +105,8 @@ def _typed(source: Source, options: TableOptions) -> Grid:
 
     text = source.text(limits.TYPED_CHARACTERS).translate(_DRAWN_BRACKETS)
     text = _ASSIGNMENT.sub(blank, _COMMENT.sub("", text))
-    text = re.sub(r"(?<=[\])}$])[.,]\s*(?=\$*\s*\Z|\\[\])]\s*\Z)", "", text)
+    text = text.rstrip()
+    text = text[:-40] + _FULL_STOP.sub("", text[-40:])
     formula = _as_matrix(read_formula(text, matrix=True))
     return Grid(_arranged(formula, options), Origin(source.name))
 
@@ -128,17 +119,11 @@ def _symbolic(source: Source, options: TableOptions) -> Grid | None:
         return None
     if not isinstance(grid.cells, Matrix) or len(grid.cells.rows) != len(grid.cells.rows[0]):
         return None
-    leaves = list(_leaves(grid.cells))
-    symbols = [leaf for leaf in leaves if isinstance(leaf, Sym)]
+    inside = list(walk(grid.cells))
+    symbols = [part for part in inside if isinstance(part, Sym)]
     meant = len(set(symbols)) < len(symbols) or any(len(symbol.name) > 1 for symbol in symbols)
-    return grid if (meant or len(symbols) == len(leaves)) and Mark("?") not in leaves else None
-
-
-def _leaves(formula: Formula) -> Iterator[Formula]:
-    if not parts(formula):
-        yield formula
-    for part in parts(formula):
-        yield from _leaves(part)
+    only_symbols = len(symbols) == len(inside) - 1
+    return grid if (meant or only_symbols) and Mark("?") not in inside else None
 
 
 def _as_matrix(formula: Formula) -> Formula:
@@ -149,9 +134,7 @@ def _as_matrix(formula: Formula) -> Formula:
         formula = Matrix((formula.entries,))
     if isinstance(formula, Matrix):
         return Matrix(formula.rows) if formula.determinant else formula
-    diagonal = any(
-        isinstance(part, Call) and part.name == "diag" for part in (formula, *parts(formula))
-    )
+    diagonal = any(isinstance(part, Call) and part.name == "diag" for part in walk(formula))
     return formula if diagonal or holds_list(formula) else Matrix(((formula,),))
 
 

@@ -13,6 +13,10 @@ GREEK |= {letter.upper(): name.capitalize() for letter, name in GREEK.items()}
 GREEK_NAMES = frozenset(GREEK.values())
 
 MATRICES = frozenset(("A", "X", "Z", "S", "R", "gram", "Sigma"))
+TABLE_SETTINGS = ("columns", "transpose", "drop_missing", "header", "decimal", "encoding", "sheet")
+SETTINGS = frozenset(
+    ("task", "divisor", "standardize", "full", "like", "find", "title", "flip", "assume")
+).union(TABLE_SETTINGS)
 
 _SPELLINGS = {
     "eigenvalues": "lambda lambdas eigenvalue evals eigvals eigs spectrum",
@@ -37,13 +41,16 @@ _SPELLINGS = {
     "quadratic_c": "c^tsc",
     "variance_c": "var(c) varc",
     "standardize": "standardise",
-    **dict.fromkeys(
-        "gram rank scores pve correlations threshold approximation error is_eigenvector_c "  # noqa: SIM905
-        "algebraic_multiplicity geometric_multiplicity norm left_null_space kaiser loadings sdev "
-        "task divisor full like assume find title flip columns transpose drop_missing encoding "
-        "sheet header decimal".split(),
-        "",
-    ),
+    "rank": "",
+    "scores": "",
+    "pve": "",
+    "gram": "grammatrix",
+    "left_null_space": "",
+    "is_eigenvector_c": "iseigenvector",
+    "algebraic_multiplicity": "algebraicmultiplicities",
+    "geometric_multiplicity": "geometricmultiplicities",
+    **dict.fromkeys(("correlations", "threshold", "approximation", "error", "norm"), ""),
+    **dict.fromkeys(("kaiser", "loadings", "sdev", *SETTINGS - {"standardize"}), ""),
 }
 _ALIASES = {
     spelling: name
@@ -103,6 +110,8 @@ def canonical(name: str) -> str:
     >>> [canonical(name) for name in ("λ₁", r"\\sigma_{2}", "Z^T Z", "rho")]
     ['lambda1', 's2', 'gram', 'rho']
     """
+    if len(name) > 200:
+        return name.strip()
     key = re.sub(r"\^?(?:ᵀ|⊤|['′]|\\top|\\intercal)", "^T", tidy(name))
     key = _MARKUP.sub("", unicodedata.normalize("NFKC", key)).replace("^^", "^")
     key = "".join(GREEK.get(letter, letter) for letter in key)
@@ -121,3 +130,10 @@ def canonical(name: str) -> str:
     if key.endswith("^T") and "^" not in key[:-2]:
         return canonical(key[:-2]) + "^T"
     return key if key in GREEK_NAMES else name.strip()
+
+
+def is_known(name: str) -> bool:
+    """Whether this spells a setting, a matrix or a quantity with a name of its own."""
+    plain = canonical(name).removesuffix("^T")
+    stem = plain.rstrip("0123456789")
+    return plain in _SPELLINGS or plain in MATRICES or (stem != plain and stem in _INDEXED)

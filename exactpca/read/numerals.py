@@ -57,7 +57,7 @@ def _pattern(mark: str) -> re.Pattern[str]:
         (?=[{mark}]?[0-9])
         (?P<whole>[1-9][0-9]{{0,2}}(?P<group>{group})(?:[0-9]{{2,3}}(?P=group))*[0-9]{{3}}|[0-9]*)
         (?:[{mark}](?P<part>[0-9]*))?(?:[eE](?P<power>[-+]?[0-9]+))?
-        (?:/(?P<bottom>0*[1-9][0-9]*))?
+        (?:/(?P<bottom>[1-9][0-9]*))?
         (?:\ ?(?:(?P<percent>%)|[$€£¥₹]))?(?(open)\))""",
         re.VERBOSE,
     )
@@ -76,13 +76,21 @@ def marks(cell: str) -> str:
     return "." * bool(_match(cell, ".")) + "," * bool(_match(cell, ","))
 
 
+def _reading(cell: str, mark: str) -> re.Match[str] | None:
+    """With no `mark` known, a cell such as `1,234` is no number."""
+    if not mark and "," in cell:
+        return None if _match(cell, ".") else _match(cell, ",")
+    return _match(cell, mark or ".")
+
+
+def is_number(cell: str, mark: str) -> bool:
+    plain = cell.isascii() and cell.replace(mark or ".", "", 1).isdigit()
+    return plain or _reading(cell, mark) is not None
+
+
 def number(cell: str, mark: str) -> tuple[int, int] | None:
-    """A numerator and a denominator. With no `mark` known, a cell such as `1,234` is no number."""
-    if not mark:
-        if "," in cell and marks(cell) != ",":
-            return None
-        mark = "," if "," in cell else "."
-    match = _match(cell, mark)
+    """A numerator and a denominator."""
+    match = _reading(cell, mark)
     if match is None:
         return None
     whole, part = match["whole"], match["part"] or ""

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from exactpca.errors import ReadError
+
 
 @dataclass(frozen=True, slots=True)
 class TableOptions:
@@ -20,6 +22,10 @@ class TableOptions:
     """Whether the first row holds names. None works it out."""
     decimal: str | None = None
     """The decimal mark, `point` or `comma`. None works it out."""
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, "point", "comma"):
+            raise ReadError(f"decimal is point or comma, not {self.decimal!r:.40}")
 
 
 DEFAULTS = TableOptions()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from flint import fmpq, fmpq_mat, fmpz_mat
 
 from exactpca import limits
 from exactpca.errors import LimitError
+from exactpca.lazy import cached_property
 from exactpca.model.dataset import Moments
 from exactpca.read.numerals import Column, common_denominator
 

@@ -8,17 +8,27 @@ from typing import Any
 
 from exactpca import limits
 from exactpca.errors import ExactPCAError, LimitError, ReadError
-from exactpca.model.formula import Chain, Decorated, Sym, Vector, Words
+from exactpca.model.formula import Chain, Decorated, Num, Sym, Vector, Words
 from exactpca.model.sheet import Grid, Sheet, Statement, Unreadable
 from exactpca.read import source as sources
 from exactpca.read.formula import Links, read_conditions, read_formula, read_links
-from exactpca.read.matrix import placed, read_source
-from exactpca.read.names import MATRICES, canonical
+from exactpca.read.matrix import read_source
+from exactpca.read.names import MATRICES, SETTINGS, TABLE_SETTINGS, canonical
 from exactpca.read.numerals import quoted
 from exactpca.read.options import DEFAULTS, TableOptions
-from exactpca.read.statements import TEXT_SETTINGS, Written, split
+from exactpca.read.source import placed
+from exactpca.read.statements import Written, split
 
 _ANSWERS = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+_ANSWER = re.compile(r"\s*+(?:\\[a-z]+\{)?(yes|no|true|false)\}?", re.IGNORECASE | re.ASCII)
+_ONE_NUMBER = re.compile(r"(?:lambda|s|variance|pve|cumulative|score|sdev)\d+|trace|det|threshold")
+_ONE_VECTOR = re.compile(r"(?:[uv]|scores)\d+(?:\^T)?|[cx]|mean|sd")
+_DECIMAL_COMMA = re.compile(r"(?<![\d.,(\[])(0|\d++(?!,\d{3}\b)),(\d++)(?=\s*+(?:[%=≈]|\Z))")
+_SPACED_VECTOR = re.compile(r"\(((?=[^()]{0,200}? [-−]\d)[-−\d./ ]++)\)")
+_ANGLED_VECTOR = re.compile(r"<([^<>=,]++,[^<>=]++)>")
+_TIED = re.compile(r"(?:λ|\\?lambda)_?\{?([0-9]+), ?([0-9]+)\}?")
+_POLYNOMIAL = re.compile(r"(?:λ|lambda)(?:\^|\*\*|²|³|\s*+[-−+)])")
+_IS_ZERO = ("=", Num("0"))
 
 
 def read_sheet(source: "str | os.PathLike[str]", options: TableOptions = DEFAULTS) -> Sheet:
@@ -34,7 +44,7 @@ def _sheet(text: str, folder: Path, options: TableOptions) -> Sheet:
     conditions: list[Chain] = []
     matrices: dict[str, Written] = {}
     statements: list[Statement] = []
-    parts = _split(text, problem=True)
+    parts = split(text, problem=True)
     if not parts:
         raise ReadError("the sheet is empty; write statements such as S = [[4,2],[2,4]]")
     several = len(parts) > 1 or parts[0].line > 1
@@ -45,31 +55,23 @@ def _sheet(text: str, folder: Path, options: TableOptions) -> Sheet:
                 raise ReadError(f"{name} is given twice")
             if name == "assume" and written.rest:
                 conditions += read_conditions(_unquoted(written.value))
-            elif name in TEXT_SETTINGS and written.rest:
+            elif name in SETTINGS and written.rest:
                 settings[name] = _unquoted(written.value)
             elif name in MATRICES and written.rest:
                 matrices[name] = written
             else:
                 statements.append(_statement(written, work=False))
     options = _table_options(settings, options)
-    grids: dict[str, Grid] = {}
-    for name, written in matrices.items():
-        with placed(f"line {written.line}" * several):
-            path = sources.named_file(written.value, folder)
-            found = sources.inline(written.value) if path is None else sources.file(path)
-            if not written.value.strip():
-                raise ReadError(f"{name} has no value")
-            grids[name] = read_source(found, options)
+    grids = {name: _grid(name, written, folder, options) for name, written in matrices.items()}
     return Sheet(settings, tuple(conditions), grids, tuple(statements))
 
 
-def _split(text: str, problem: bool) -> list[Written]:
-    if text.count("=") > limits.STATEMENTS * 4:
-        raise LimitError(f"a sheet is limited to {limits.STATEMENTS:,} statements")
-    parts = split(text, problem=problem)
-    if len(parts) > limits.STATEMENTS:
-        raise LimitError(f"a sheet is limited to {limits.STATEMENTS:,} statements")
-    return parts
+def _grid(name: str, written: Written, folder: Path, options: TableOptions) -> Grid:
+    with placed(name):
+        if path := sources.named_file(written.value, folder):
+            return read_source(sources.file(path), options)
+        # Blank lines in front make the places in messages those of the sheet.
+        return read_source(sources.inline("\n" * (written.line - 1) + written.value), options)
 
 
 def _unquoted(value: str) -> str:
@@ -80,18 +82,14 @@ def _unquoted(value: str) -> str:
 def _table_options(settings: dict[str, str], options: TableOptions) -> TableOptions:
     """Take the settings that concern reading out of `settings`."""
     changes: dict[str, Any] = {}
-    for name in ("columns", "transpose", "drop_missing", "header", "encoding", "sheet", "decimal"):
+    for name in TABLE_SETTINGS:
         value = settings.pop(name, None)
         if value is None or getattr(options, name) != getattr(DEFAULTS, name):
             continue
         if name == "columns":
             words = re.findall(r'\s*("[^"]*"|[^,]+)', value)
             changes[name] = tuple(map(_unquoted, words))
-        elif name in ("encoding", "sheet"):
-            changes[name] = value
-        elif name == "decimal":
-            if value not in ("point", "comma"):
-                raise ReadError(f"decimal is point or comma, not {quoted(value)}")
+        elif name in ("encoding", "sheet", "decimal"):
             changes[name] = value
         elif value.lower() in _ANSWERS:
             changes[name] = _ANSWERS[value.lower()] == "yes"
@@ -112,7 +110,7 @@ def parse_work(text: str) -> list[Statement | Unreadable]:
     if len(text) > limits.WORK_CHARACTERS:
         raise LimitError(f"hand work is limited to {limits.WORK_CHARACTERS:,} characters")
     lines: list[Statement | Unreadable] = []
-    for written in _split(text, problem=False):
+    for written in split(text, problem=False):
         try:
             statement = _statement(written, work=True)
         except ExactPCAError as error:
@@ -144,23 +142,25 @@ def _statement(written: Written, work: bool) -> Statement:
     if not written.rest or not written.name.strip():
         raise ReadError(f"{quoted(written.text)} is not of the form name = value")
     name = canonical(written.name)
-    answer = re.sub(r"\\text\w*|[{}\s]", "", written.value[:40]).lower()
-    links: Links
-    if answer in _ANSWERS and len(written.value) <= 40:
-        links = (("=", Words(_ANSWERS[answer])),)
-    else:
-        rest = re.sub(r"\A<-", " =", written.rest)
-        links = read_links(written.name + rest, len(written.name), quantities=work)
+    links = _links(name, written, work)
     if name.endswith("^T"):
         name = name.removesuffix("^T")
         links = tuple((relation, Decorated(side, "transpose")) for relation, side in links)
-    elif tied := re.fullmatch(
-        r"lambda([0-9]+),([0-9]+)", re.sub(r"[\\_{} ]", "", name).replace("λ", "lambda")
-    ):
-        if not re.search(r"[,±∓]|\\pm|\\mp|\+/-", written.rest):
-            name, links = f"lambda{tied[1]}", (("=", Sym("lambda", tied[2])), *links)
-    elif work and re.search(r"(?:λ|lambda)(?:\^|\*\*|²|³|\s*[-−+)])", name):
-        # The characteristic equation needs no name: λ² - 7λ + 6 = 0.
-        if re.search(r"=\s*0\Z", written.rest) and not re.search(r"[ASRIvx]", name):
-            name, links = "charpoly", (("=", read_formula(written.name)), *links)
+    elif (tied := _TIED.fullmatch(name)) and not re.search(r"[,±∓]|\\pm|\\mp|\+/-", written.rest):
+        name, links = f"lambda{tied[1]}", (("=", Sym("lambda", tied[2])), *links)
+    elif _POLYNOMIAL.search(name) and not re.search("[ASRIvx]", name) and links[-1] == _IS_ZERO:
+        name, links = "charpoly", (("=", read_formula(written.name)), *links)
     return Statement(name, links, written.line, written.text)
+
+
+def _links(name: str, written: Written, work: bool) -> Links:
+    """What the name is known to stand for settles a value that could be read in two ways."""
+    if answer := _ANSWER.fullmatch(written.value):
+        return (("=", Words(_ANSWERS[answer[1].lower()])),)
+    rest = re.sub(r"\A<-", " =", written.rest)
+    if _ONE_NUMBER.fullmatch(name):
+        rest = _DECIMAL_COMMA.sub(r"\1.\2", rest)
+    elif _ONE_VECTOR.fullmatch(name) and not re.search("[,;&]", rest):
+        rest = _SPACED_VECTOR.sub(r"[\1]", rest)
+    rest = _ANGLED_VECTOR.sub(r"(\1)", rest)
+    return read_links(written.name + rest, len(written.name), quantities=work)

@@ -19,8 +19,20 @@ from exactpca.read.numerals import quoted
 _HEAD = 1 << 16
 _BLOCK = 1 << 18
 _FILE_NAME = re.compile(
-    r"[^=\n\[\]{};]*[^=\n\[\]{};.]\.(?![eE]\d|T$)[A-Za-z][A-Za-z0-9]{0,7}|(?:~|\.{0,2})/[\w.][^=\n]*"
+    r"[^=\[\]{};]*[^=\[\]{};.]\.(?![eE]\d|[Tj]$)[A-Za-z][A-Za-z0-9]{0,7}"  # data.csv
+    r"|(?:~|\.{0,2})/[\w.][^=]*|[A-Za-z][\w-]{2,}/[A-Za-z][\w/-]{2,}"  # ../data, data/cars
 )
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Start the message of any refusal with this place, such as a file's name."""
+    try:
+        yield
+    except (ReadError, LimitError) as error:
+        if not place:
+            raise
+        raise type(error)(f"{place}: {error}") from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +56,11 @@ class Source:
                 yield stream
             self._check_unchanged(self.path)
         except OSError as error:
-            raise ReadError(f"cannot read {self.name}: {error.strerror}") from None
+            raise ReadError(f"the file cannot be read: {error.strerror}") from None
 
     def _check_unchanged(self, path: Path) -> None:
         if _stamp(path.stat()) != self.stamp:
-            raise ReadError(f"{self.name} has changed since it was first read; read it again")
+            raise ReadError("the file has changed since it was first read; read it again")
 
     def head(self) -> bytes:
         with self.open() as stream:
@@ -67,7 +79,7 @@ class Source:
         except (LookupError, ValueError):
             raise ReadError(f"{quoted(chosen or '')} is not an encoding that fits here") from None
         if chosen is None or "\0" in (start or ""):
-            raise ReadError(f"{self.name} is not a text file" + f" in {encoding}" * bool(encoding))
+            raise ReadError("this is not a text file: it holds binary data or NUL bytes")
         return replace(self, encoding=chosen)
 
     def blocks(self) -> Iterator[str]:
@@ -78,19 +90,18 @@ class Source:
             try:
                 while block := stream.read(_BLOCK):
                     block += self._line(stream)
-                    odd = block.count('"') % 2
-                    for _ in range(100):
-                        if odd and len(block) < limits.LINE_CHARACTERS:
-                            line = self._line(stream)
-                            block, odd = block + line, (odd + line.count('"')) % 2
+                    for _ in range(50):
+                        if block.count('"') % 2 == 0 or len(block) > 4 * _BLOCK:
+                            break
+                        block += self._line(stream)
                     yield block.removeprefix("\ufeff").rstrip("\x1a")
             except UnicodeError:
-                raise ReadError(f"{self.name} is not text in {self.encoding}") from None
+                raise ReadError(f"this is not text in {self.encoding}") from None
 
     def _line(self, stream: IO[str]) -> str:
         line = stream.readline(limits.LINE_CHARACTERS)
         if len(line) == limits.LINE_CHARACTERS:
-            raise LimitError(f"{self.name} has a line of over {len(line):,} characters")
+            raise LimitError(f"a line is longer than the limit of {len(line):,} characters")
         return line
 
     def text(self, most: int) -> str:
@@ -98,7 +109,7 @@ class Source:
         for block in self.blocks():
             text += block
             if len(text) > most:
-                raise LimitError(f"{self.name} is longer than the limit of {most:,} characters")
+                raise LimitError(f"the text is longer than the limit of {most:,} characters")
         return text
 
 
@@ -107,8 +118,8 @@ def _stamp(status: os.stat_result) -> tuple[int, ...]:
 
 
 def _detected(head: bytes) -> str | None:
-    if head.isascii() and b"\0" not in head:
-        return "ascii"  # spares nearly every file the import
+    if b"\0" not in head and head.decode(errors="ignore").encode() == head:
+        return "utf-8"  # chardet would take a fifth of a textbook problem's time to say so
     import chardet
 
     return chardet.detect(head)["encoding"]
@@ -156,15 +167,12 @@ def _piped(name: str, stream: IO[bytes], most: int) -> Source:
 def named_file(text: str, folder: Path = Path()) -> Path | None:
     """The file that this text names, if it exists or if the text can be nothing else."""
     name = text.strip()
-    if not name or len(name) > 1000 or "\n" in name:
+    if not name or len(name) > 1000 or "\n" in text:
         return None
     if name[0] == name[-1] in "\"'":
         name = name[1:-1]
-    path = folder / os.path.expanduser(name) if "\0" not in name else folder
-    looks_like_one = _FILE_NAME.fullmatch(name) or re.fullmatch(
-        r"[\w-]{3,}/[A-Za-z][\w/-]{2,}", name
-    )
-    return path if os.path.lexists(path) and path != folder or looks_like_one else None
+    path = folder / os.path.expanduser(name.replace("\0", " "))
+    return path if (name and os.path.lexists(path)) or _FILE_NAME.fullmatch(name) else None
 
 
 def locate(source: "str | os.PathLike[str]", *, most: int, pipes: bool = True) -> Source:

@@ -48,10 +48,7 @@ def separate(found: list[Piece], *, matrix: bool = False) -> list[Piece]:
             token.listed = level.opener.listed = _find_gaps(level, gaps, nested)
         levels[-1].members.append(token)
         if token.type == "OPEN":
-            called = previous is not None and previous.type in ("ROOT", "POW")
             levels.append(_Level(token.value, token))
-            if called and token.value == "[":
-                token.spaced = False
             if len(levels) > limits.NESTING:
                 raise token.error(f"brackets nest more than {limits.NESTING} deep", LimitError)
         previous = token
@@ -117,7 +114,11 @@ def _is_argument(members: list[Piece], at: int) -> bool:
 def _starts_entry(members: list[Piece], at: int) -> bool:
     token = members[at]
     if token.type == "SIGN":
-        return token.spaced and at + 1 < len(members) and not members[at + 1].spaced
+        if not token.spaced or at + 1 == len(members) or members[at + 1].spaced:
+            return False
+        # NumPy pads complex numbers: [1. +2.j 3.5-1.j].
+        imaginary = members[at + 1].type == "NUMBER" and members[at + 1].text.endswith("j")
+        return not (imaginary and members[at - 1].type == "NUMBER")
     return token.type in _STARTS
 
 
@@ -154,8 +155,6 @@ def _check_number(out: list[Piece], token: Piece) -> None:
             )
         raise token.error(f"a comma or an operator is missing before {quoted(token.text)}")
     digits = token.value.digits
-    if len(digits) > 1 and digits[0] == "0" and digits[1].isdigit() and last.type == "SEP":
-        if len(out) > 1 and isinstance(out[-2].value, Num):
-            raise out[-2].error(
-                "a number seems to be split here; write it with a decimal point and no grouping"
-            )
+    padded = digits[0] == "0" and digits[1:2].isdigit()
+    if padded and last.type == "SEP" and len(out) > 1 and isinstance(out[-2].value, Num):
+        raise out[-2].error("a number seems split here; use a decimal point and no grouping")

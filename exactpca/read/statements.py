@@ -1,37 +1,43 @@
 """A sheet's text cut into `name = value` statements. Values are not parsed here."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from exactpca.read.names import MATRICES, canonical, tidy
+from exactpca import limits
+from exactpca.errors import LimitError
+from exactpca.read.names import MATRICES, SETTINGS, canonical, is_known, tidy
 
-TEXT_SETTINGS = frozenset(
-    ("task", "divisor", "standardize", "full", "like", "find", "title", "flip", "assume")
-) | {"columns", "transpose", "drop_missing", "encoding", "sheet", "header", "decimal"}
-
-_RELATION = r"(?::=|~=|==|<-|[=≈≃≅≐∝~∼]|\\(?:approx|simeq|doteq|cong|propto|sim)(?![A-Za-z]))"
-_LAYOUT = (
-    r"\\(?:begin|end)\{(?:align(?:ed|at)?|equation|gather(?:ed)?|eqnarray|split|document)\*?\}"
-    r"|\\(?:nonumber|notag|displaystyle)\b|\\(?:label|tag)\{[^{}]*\}|(?<!\\)\\[][()]|(?<!\\)\$"
+_RELATION = re.compile(
+    r":=|~=|==|<-|[=≈≃≅≐∝~∼]|\\(?:approx|simeq|doteq|cong|propto|sim)(?![A-Za-z])"
 )
-_NOISE = re.compile(rf"{_LAYOUT}|&(?=\s*{_RELATION})|(?<==)&|^\s*&|```\w*|`")
+_REL = f"(?:{_RELATION.pattern})"
+_TYPESETTING = re.compile(
+    r"\\(?:begin|end)\{(?:align(?:ed)?|equation|gather(?:ed)?|eqnarray|split|document)\*?\}"
+    r"|\\(?:nonumber|notag|displaystyle)\b|\\(?:label|tag)\{[^{}]{0,40}\}"
+    rf"|(?<!\\)(?:\\[][()]|\$)|&(?=\s{{0,40}}{_REL})|(?<==)&|^```\w*|`"
+)
 _OPENING = re.compile(
-    r"(?:[\s&]|\\[,;: ]|\\q?quad|[-*•] |\(?(?:[a-h]|[0-9]{1,2})\) |[0-9]{1,2}\. (?=\D)|[⇒⟹∴]|\\item\b"
-    r"|(?i:so|thus|hence|then|therefore|and)\b[,:]? |\\(?:Rightarrow|implies|therefore)\b)*"
+    r"(?:[\s&⇒⟹∴]|\\[,;: ]|\\q?quad|[-*•] (?=\D)|\(?(?:[a-h]|[0-9]{1,2})\) |[0-9]{1,2}\. (?=\D)"
+    r"|(?i:so|thus|hence|then|therefore|and)\b[,:]? |\\(?:Rightarrow|implies|therefore|item)\b)*+"
 )
-_CLOSING = re.compile(r"(?:[\s,;&]|\\\\(?:\[\w+\])?|\\[,;: ]|\\q?quad|(?<!\.)\.(?!\.))+$")
-_NAME = r"(?:[^\W\d]|[\\|])(?:[^=≈∝~,;&\[\](){}]|\{[^=]{0,30}?\}|\([^=()]{0,30}\)){0,60}?"
-_HEAD = re.compile(rf"{_NAME}\s*(?<![<>!]){_RELATION}")
-_CONTINUES = re.compile(_RELATION)
+_CLOSING = re.compile(r"(?:[\s,;&]|\\\\(?:\[\w+\])?|\\[,;: ]|\\q?quad|(?<!\.)\.(?!\.))++$")
+_HEAD = re.compile(
+    r"(?!nrow\b|ncol\b|byrow\b|dtype\b)(?P<name>(?:[^\W\d]|[\\|])"
+    r"(?:[^=≈∝~,;&\[\](){}]|\{(?:[^={}]|\{[^={}]{0,30}\}){0,30}\}|\([^=()]{0,30}\)){0,60}?)"
+    rf"\s*+(?<![<>!]){_REL}"
+)
 _MARKS = re.compile(
-    rf"(?P<open>[(\[{{⟨]|\\begin\b)|(?P<close>[)\]}}⟩]|\\end\b)|(?P<relation>{_RELATION})"
-    r"|(?P<hard>;|\\\\(?:\[\w+\])?)|(?P<soft>\\text\{\s*(?:and|or)\s*\}|[,&⇒⟹\t]|=>|  +|\b(?:and|or|so)\b"
-    r"|\\(?:q?quad|Rightarrow|implies))|\\[,; ]|[<>!]="
+    rf"(?P<open>[(\[{{⟨]|\\begin\b)|(?P<close>[)\]}}⟩]|\\end\b)|[<>!]=|\\[,; ]"
+    r"|(?P<hard>;|\\\\(?:\[\w+\])?)"
+    r"|(?P<soft>\\text\{\s*(?:and|or)\s*\}|[,&⇒⟹\t]|=>|  +|\b(?:and|or|so)\b"
+    r"|\\(?:q?quad|Rightarrow|implies)|(?<=[\d)\]]) (?=\\?[^\W\d]+_?\{?[0-9₀-₉]))"
+    rf"|(?P<relation>{_REL})"
 )
+_SETTING = re.compile(r'\s*+([A-Za-z_ -]{1,20})(=\s*+(?:"[^"]*")?)')
+_FREE_TEXT = ("title", "assume", "columns", "sheet")
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Written:
     """One statement as it stands: `name`, then `rest` from the first relation on."""
 
@@ -45,129 +51,158 @@ class Written:
 
     @property
     def value(self) -> str:
-        return _CONTINUES.sub("", self.rest, count=1).strip(" \t")
+        return _RELATION.sub("", self.rest, count=1)
+
+
+@dataclass(slots=True)
+class _Draft:
+    """A statement that later lines may add to."""
+
+    line: int
+    name: str
+    lines: list[str]
+    setting: bool = False
+    bare_rows: bool = False
+    """Lines with no name of their own belong to it."""
+
+    def add(self, number: int, text: str) -> None:
+        if _RELATION.match(text.lstrip()):
+            self.lines[-1] = _closed(self.lines[-1])
+        self.lines += [""] * (number - self.line - len(self.lines))
+        self.lines.append(text)
+
+    def finished(self) -> Written:
+        rest = "\n".join(self.lines)
+        return Written(self.line, self.name, rest if self.setting else _closed(rest))
+
+
+@dataclass(slots=True)
+class _Splitter:
+    problem: bool
+    drafts: list[_Draft] = field(default_factory=list)
+    depth: int = 0
+    marks_seen: int = 0
+
+    def take(self, number: int, raw: str) -> None:
+        # Blanks replace the typesetting, so a place in `line` is the same place in `raw`.
+        line = _TYPESETTING.sub(lambda match: " " * len(match[0]), _with_equals(raw))
+        if not line.strip():
+            return
+        joins = self._continues(line)
+        at: int | None = 0
+        while at is not None:
+            if not joins:
+                self.depth = 0
+                after = self._setting(number, _with_equals(raw), at) if self.problem else None
+                if after is not None:
+                    at = after if after < len(raw) else None
+                    continue
+                at = _after_opening(line, at)
+            start = at
+            relation, end, at = self._extent(line, start, named=joins)
+            if joins:
+                self.drafts[-1].add(number, line[start:end])
+            elif _closed(line[start:end]):
+                self._begin(number, line[start:relation], line[relation:end])
+            joins = False
+
+    def _begin(self, number: int, name: str, rest: str, setting: bool = False) -> None:
+        empty = bool(rest) and not _RELATION.sub("", rest, count=1).strip()
+        rows = empty or (self.problem and canonical(name) in MATRICES)
+        self.drafts.append(_Draft(number, name, [rest], setting, rows and not setting))
+        if len(self.drafts) > limits.STATEMENTS:
+            raise LimitError(f"a sheet is limited to {limits.STATEMENTS:,} statements")
+
+    def _continues(self, line: str) -> bool:
+        """An open bracket goes on over the next lines, but never over a `name =`."""
+        last = self.drafts[-1] if self.drafts else None
+        start = _after_opening(line, 0)
+        if last is None or last.setting or not last.lines[0] or _HEAD.match(line, start):
+            return False
+        if self.depth or _RELATION.match(line, start):
+            return True
+        dangling = last.lines[-1].rstrip().endswith(tuple("+-*/="))
+        return (last.bare_rows or dangling) and not _RELATION.search(line)
+
+    def _setting(self, number: int, raw: str, at: int) -> int | None:
+        """Take a setting, whose value is free text, and say where it ends."""
+        match = _SETTING.match(raw, at)
+        if match is None or canonical(match[1]) not in SETTINGS:
+            return None
+        end = len(raw)
+        stops = re.compile(r";\s*" if canonical(match[1]) in _FREE_TEXT else r"[;,]\s*")
+        for stop in stops.finditer(raw, match.end()):
+            self._count_mark()
+            if stop.end() == len(raw) or _HEAD.match(raw, stop.end()):
+                end = stop.start()
+                break
+        self._begin(number, match[1], raw[match.start(2) : end], setting=True)
+        return end + 1
+
+    def _extent(self, line: str, start: int, named: bool) -> tuple[int, int, int | None]:
+        """Where a statement's relation is, where it ends, and where the next one starts."""
+        relation = start if named else None
+        end, after = len(line), None
+        for mark in _MARKS.finditer(line, start):
+            self._count_mark()
+            kind = mark.lastgroup
+            if kind in ("open", "close"):
+                self.depth = max(self.depth + (1 if kind == "open" else -1), 0)
+            elif kind == "relation" and relation is None and not self.depth:
+                relation = mark.start()
+            elif kind in ("hard", "soft") and self._parts_at(mark, relation is not None):
+                end, after = mark.span()
+                break
+        return end if relation is None else relation, end, after
+
+    def _parts_at(self, mark: re.Match[str], named: bool) -> bool:
+        """Whether a new statement starts after this comma, semicolon or gap."""
+        line, soft = mark.string, mark.lastgroup == "soft"
+        if soft and (self.depth or not named):
+            return False
+        if not named and not self.depth:
+            return True
+        head = _HEAD.match(line, _after_opening(line, mark.end()))
+        if head is None or not (soft or self.depth):
+            return head is not None
+        before = tidy(line[max(mark.start() - 20, 0) : mark.start()]).rstrip()
+        if soft and before.endswith((*"=≈∝~+-*/·", "\\cdot", "\\approx")):
+            return False
+        # Only a single name will do here: in `x = 1,  a + b = 3` the chain goes on.
+        return head["name"].strip().isidentifier() or is_known(head["name"])
+
+    def _count_mark(self) -> None:
+        self.marks_seen += 1
+        if self.marks_seen > 2 * limits.TYPED_TOKENS:
+            raise LimitError("the sheet is too long; put a long table in a file of its own")
 
 
 def split(text: str, *, problem: bool) -> list[Written]:
     """In a `problem`, settings are free text, and a matrix may go on over bare lines."""
-    found: list[Written] = []
-    depth = 0
-    continued = False
-    for number, raw in enumerate(re.split(r"\r\n?|[\n\u2028]", text.removeprefix("\ufeff")), 1):
-        line = _uncommented(raw)
-        if not line.strip():
-            continue
-        last = found[-1] if found else None
-        start = _skip_opening(_NOISE.sub("", line))
-        head = _HEAD.match(start) and not re.match(r"(?:nrow|ncol|byrow|dtype)\b", start)
-        if last is None or head or not last.rest:
-            joins = False
-        elif depth > 0 or _CONTINUES.match(start):
-            joins = True
-        else:
-            bare_rows = problem and canonical(last.name) in MATRICES
-            continued = (
-                bare_rows or not last.value.strip() or (continued and not _CONTINUES.search(start))
-            )
-            joins = continued or last.rest.rstrip()[-1] in "+-*/=("
-        if not joins:
-            depth, continued = 0, False
-        depth = _scan(line, number, found, depth, joins, problem)
-    for written in found:
-        if not (problem and canonical(written.name) in TEXT_SETTINGS):
-            written.rest = _closed(written.rest)
-    return [written for written in found if _closed(written.text)]
+    if text.count("\n") + text.count("\r") > limits.TYPED_TOKENS:
+        raise LimitError(f"a sheet is limited to {limits.TYPED_TOKENS:,} lines")
+    splitter = _Splitter(problem)
+    for number, line in enumerate(re.split(r"\r\n?|[\n\u2028]", text.removeprefix("\ufeff")), 1):
+        if not line.lstrip().startswith("%"):
+            splitter.take(number, re.sub(r'("[^"]*")|#.*', r"\1", line) if "#" in line else line)
+    return [draft.finished() for draft in splitter.drafts]
+
+
+def _with_equals(line: str) -> str:
+    """`name: value` as `name= value`, if the name is one of ours."""
+    name, colon, value = line[:40].partition(":")
+    if colon and not value.startswith("=") and is_known(name) and not _HEAD.match(value.lstrip()):
+        return f"{name}={line[len(name) + 1 :]}"
+    return line
+
+
+def _after_opening(line: str, at: int) -> int:
+    """The position after a list's bullet, or a word such as "so"."""
+    opening = _OPENING.match(line, at, at + 200)
+    return opening.end() if opening else at
 
 
 def _closed(text: str) -> str:
     """Without the punctuation that ends a sentence or a line of LaTeX."""
-    head, tail = text[:-200], text[-200:]
-    return head + _CLOSING.sub("", tail)
-
-
-def _uncommented(line: str) -> str:
-    if line.lstrip().startswith("%"):
-        return ""
-    if "#" not in line:
-        return line
-    return re.sub(r'("[^"]*")|#.*', lambda match: match[1] or "", line)
-
-
-def _skip_opening(text: str) -> str:
-    opening = _OPENING.match(text)
-    return text[opening.end() :] if opening else text
-
-
-def _scan(
-    line: str, number: int, found: list[Written], depth: int, joins: bool, problem: bool
-) -> int:
-    """Add the line's statements to those found, and give the depth of brackets left open."""
-    rest: str | None = line
-    while rest is not None:
-        if not joins and problem and (setting := _setting(rest, number)):
-            written, rest = setting
-            found.append(written)
-            continue
-        text = _NOISE.sub("", rest)
-        text = text if joins else _skip_opening(text)
-        relation, end, after, depth = _extent(text, depth, joins)
-        if joins:
-            if _CONTINUES.match(text.lstrip()):
-                found[-1].rest = _closed(found[-1].rest)
-            found[-1].rest += "\n" + text[:end]
-        elif text[:end].strip():
-            at = end if relation is None else relation
-            found.append(Written(number, text[:at], text[at:end]))
-        rest, joins = (None if after is None else text[after:]), False
-    return depth
-
-
-def _setting(text: str, number: int) -> tuple[Written, str | None] | None:
-    """A setting at the start of the text, and what follows it."""
-    match = re.match(r"\s*([A-Za-z_ -]{1,20})(=\s*(?:\"[^\"]*\")?)", text)
-    if match is None or canonical(match[1]) not in TEXT_SETTINGS:
-        return None
-    free = canonical(match[1]) in ("title", "assume", "columns", "sheet")
-    for stop in re.finditer(";" if free else "[;,]", text[match.end() :]):
-        at = match.end() + stop.start()
-        after = text[at + 1 :]
-        if _HEAD.match(after.lstrip()) or not after.strip():
-            return Written(number, match[1], text[match.start(2) : at]), after
-    return Written(number, match[1], text[match.start(2) :]), None
-
-
-def _extent(text: str, depth: int, named: bool) -> tuple[int | None, int, int | None, int]:
-    """Where the first statement's relation is, where it ends, where the next starts; the depth."""
-    relation = None
-    for mark, kind in _marks(text):
-        if kind == "open":
-            depth += 1
-        elif kind == "close":
-            depth = max(depth - 1, 0)
-        elif kind == "relation":
-            if depth == 0 and relation is None and not named:
-                relation = mark.start()
-        elif kind == "hard" or (depth == 0 and (named or relation is not None)):
-            after = _skip_opening(text[mark.end() : mark.end() + 200])
-            before = text[max(mark.start() - 20, 0) : mark.start()].rstrip()
-            dangling = kind == "soft" and before.endswith(tuple("=≈∝~+-*/·"))
-            if not dangling and _starts_statement(after, strict=kind == "soft" or depth > 0):
-                return relation, mark.start(), mark.end(), 0
-            if kind == "hard" and depth == 0 and relation is None and not named:
-                return None, mark.start(), mark.end(), 0
-    return relation, len(text), None, depth
-
-
-def _marks(text: str) -> Iterator[tuple[re.Match[str], str]]:
-    for mark in _MARKS.finditer(tidy(text)):
-        if mark.lastgroup:
-            yield mark, mark.lastgroup
-
-
-def _starts_statement(text: str, strict: bool) -> bool:
-    """If `strict`, only a single name will do: after a comma, `a + b = 3` goes on a chain."""
-    head = _HEAD.match(text)
-    if head is None:
-        return False
-    name = _CONTINUES.sub("", head[0]).strip()
-    return not strict or name.isidentifier() or canonical(name) != name
+    text = text.rstrip()
+    return text[:-40] + _CLOSING.sub("", text[-40:])

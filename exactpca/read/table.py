@@ -3,81 +3,77 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import chain, zip_longest
 from typing import TypeAlias
 
 from exactpca import limits
 from exactpca.errors import LimitError, ReadError
 from exactpca.model.dataset import Dataset, Origin
-from exactpca.model.formula import Formula, Frac, Matrix, Num, Signed
+from exactpca.model.formula import Formula, Matrix
 from exactpca.model.sheet import Grid
 from exactpca.read import numerals
-from exactpca.read.dialect import Rows
-from exactpca.read.formula import read_formula
-from exactpca.read.layout import Layout, find_layout, is_filler, is_mathematics
+from exactpca.read.cells import is_filler, is_mathematics
+from exactpca.read.dialect import Dialect, Rows
+from exactpca.read.formula import entry_of
+from exactpca.read.layout import Layout, find_layout
 from exactpca.read.numerals import is_missing, marks, quoted
 from exactpca.read.options import TableOptions
 from exactpca.read.rows import Block, HeldRows, StreamedRows, check_shape, moments_of
+from exactpca.read.scalars import from_numeral, numeral
+from exactpca.read.source import placed
 
 Batches: TypeAlias = Callable[[], Iterator[Rows]]
 """Gives a table's rows from the top, a batch at a time. It must pickle."""
 
 _HELD_CELLS = 100_000
-_SAMPLE_CELLS = 3_000
 _SUMMARY = re.compile(r"(?:grand |sub)?totals?:?|sums?:?|means?:?|average:?|gesamt|summe", re.I)
 
 
-def read_table(batches: Batches, options: TableOptions, name: str, separator: str = "") -> Grid:
+def read_table(batches: Batches, options: TableOptions, name: str, dialect: Dialect) -> Grid:
     if options.transpose:
         batches = _Turned(batches)
     stream = batches()
     first = next(stream, [])
-    widest = max(map(len, first), default=1)
-    if widest > limits.TABLE_COLUMNS:
+    if (widest := max(map(len, first), default=0)) > limits.TABLE_COLUMNS:
         check_shape(0, widest)
-    layout = find_layout(first[: max(40, _SAMPLE_CELLS // max(widest, 1))], options, separator)
+    layout = find_layout(first, options, dialect)
     check_shape(0, len(layout.used))
     scan = _Scan(layout, options)
+    top = first[layout.start :][:200]
     cells: Dataset | Formula
-    if any(
-        is_mathematics(row[at])
-        for row in first[layout.start :][:200]
-        for at in layout.used
-        if at < len(row)
-    ):
+    if any(is_mathematics(row[at]) for row in top for at in layout.used if at < len(row)):
         cells = scan.formulas(chain([first], stream))
     else:
-        cells = _dataset(scan.blocks(chain([first], stream)), batches, scan)
-    variables = tuple(layout.names[at] or f"column {at + 1}" for at in layout.used)
-    origin = Origin(
-        name,
-        variables if any(layout.names[at] for at in layout.used) else (),
-        tuple(layout.names[at] or f"column {at + 1}" for at in layout.labels),
-        tuple(scan.row_labels),
-        scan.dropped,
-    )
-    return Grid(cells, origin)
-
-
-def _dataset(blocks: Iterator[Block], batches: Batches, scan: "_Scan") -> Dataset:
-    held: list[Block] = []
-    for block in blocks:
-        held.append(block)
-        if sum(len(block.numerators) for block in held) > _HELD_CELLS:
-            moments = moments_of(chain(held, blocks), len(scan.layout.used))
-            quiet = replace(scan.options, progress=None)
-            return StreamedRows(moments, _Reread(batches, scan.layout, quiet))
-    return HeldRows(tuple(held))
+        again = _Reread(name, batches, layout, replace(options, progress=None))
+        cells = _dataset(scan.blocks(chain([first], stream)), again)
+    named = any(layout.names[at] for at in layout.used)
+    variables = tuple(map(layout.name, layout.used)) if named else ()
+    if scan.row_labels[:1] == ["[1,]"]:  # R's printout of a matrix with no row names
+        return Grid(cells, Origin(name, variables, dropped_rows=scan.dropped))
+    labels = tuple(map(layout.name, layout.labels))
+    return Grid(cells, Origin(name, variables, labels, tuple(scan.row_labels), scan.dropped))
 
 
 @dataclass(frozen=True, slots=True)
 class _Reread:
+    name: str
     batches: Batches
     layout: Layout
     options: TableOptions
 
     def __call__(self) -> Iterator[Block]:
-        return _Scan(self.layout, self.options).blocks(self.batches())
+        with placed(self.name):
+            yield from _Scan(self.layout, self.options).blocks(self.batches())
+
+
+def _dataset(blocks: Iterator[Block], again: _Reread) -> Dataset:
+    held: list[Block] = []
+    for block in blocks:
+        held.append(block)
+        if sum(len(block.numerators) for block in held) > _HELD_CELLS:
+            return StreamedRows(moments_of(chain(held, blocks), len(block.denominators)), again)
+    return HeldRows(tuple(held))
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +118,7 @@ class _Scan:
 
     def blocks(self, batches: Iterator[Rows]) -> Iterator[Block]:
         for rows, first in self._bodies(batches):
+            self._watch(rows, first)
             block = self._block(rows)
             if block is None:
                 rows = list(self._sound(rows, first, self._is_number))
@@ -149,10 +146,12 @@ class _Scan:
 
     def _formula(self, cell: str) -> Formula:
         value = numerals.number(cell, self.layout.mark)
-        return read_formula(cell) if value is None else ratio(*value)
+        if value is None or re.fullmatch(r"-?[0-9]+\.[0-9]+", cell):
+            return entry_of(cell)
+        return from_numeral(numeral(Fraction(*value)))
 
     def _is_number(self, cell: str) -> bool:
-        return numerals.number(cell, self.layout.mark) is not None
+        return numerals.is_number(cell, self.layout.mark)
 
     def _bodies(self, batches: Iterator[Rows]) -> Iterator[tuple[Rows, int]]:
         """Each batch without what is above the observations, and its first row's number."""
@@ -169,59 +168,59 @@ class _Scan:
         if set(map(len, rows)) != {len(self.layout.names)}:
             return None
         cells = list(zip(*rows, strict=True))
-        if any(marks(cell) for at in self.layout.unseen for cell in filter(None, cells[at])):
-            return None
         columns = []
         for at in self.layout.used:
             try:
                 column = numerals.column(cells[at], self.layout.mark)
             except LimitError as error:
-                raise LimitError(f"{self.layout.title(at)}: {error}") from None
+                raise LimitError(f"{self._place(None, at)}: {error}") from None
             if column is None:
                 return None
             columns.append(column)
         return Block.of(columns)
 
+    def _watch(self, rows: Rows, first: int) -> None:
+        """Refuse a column that turns out to hold numbers after all."""
+        for at in self.layout.watched if first > self.layout.start + 1 or len(rows) > 40 else ():
+            filled = [row[at] for row in rows if at < len(row) and row[at]]
+            sample = filled[:: len(filled) // 20 + 1]
+            if 2 * sum(1 for cell in sample if marks(cell)) > len(sample):
+                raise ReadError(
+                    f"{self._place(None, at)} holds numbers, but not in its first rows; "
+                    "correct it, or pick the variables with --columns"
+                )
+
     def _sound(self, rows: Rows, first: int, fits: Callable[[str], bool]) -> Iterator[list[str]]:
         """The rows that are observations. Any other is passed over, dropped or refused."""
         width = len(self.layout.names)
-        needed = max(self.layout.used) + 1
         for number, row in enumerate(rows, first):
-            if len(row) < needed or any(map(str.strip, row[width:])):
-                if is_filler(row):
-                    continue
-                if len(row) > width or not self.options.drop_missing:
-                    cells = "1 cell" if len(row) == 1 else f"{len(row)} cells"
-                    raise ReadError(
-                        f"{self._place(number)} has {cells} where the other rows have {width}: "
-                        + quoted(" ".join(row))
-                    )
-            row = (row + [""] * width)[:width] if len(row) != width else row
-            try:
+            short = len(row) < self.layout.shortest
+            if not short and not any(map(str.strip, row[width:])):
+                row = row if len(row) == width else (row + [""] * width)[:width]
                 bad = next((at for at in self.layout.used if not fits(row[at])), None)
-            except LimitError as error:
-                raise LimitError(f"{self._place(number)}: {error}") from None
-            if bad is None:
-                for at in self.layout.unseen:
-                    if marks(row[at]):
-                        raise ReadError(
-                            f"{self._place(number, at)} holds a number, but the column starts "
-                            "with empty cells; pick the variables with --columns"
-                        )
-                yield row
-            elif is_filler(row):
-                continue
-            elif self.options.drop_missing and not marks(row[bad]):
-                self.dropped += 1
+                if bad is None:
+                    yield row
+                    continue
+                refusal = self._spoiled(number, row, bad)
+                droppable = not marks(row[bad])
             else:
-                raise ReadError(self._spoiled(number, row, bad))
+                cells = "1 cell" if len(row) == 1 else f"{len(row)} cells"
+                refusal = f"{self._place(number)} has {cells} where the others have {width}"
+                refusal, droppable = f"{refusal}: {quoted(' '.join(row))}", short
+            if is_filler(row):
+                continue
+            if not (droppable and self.options.drop_missing):
+                raise ReadError(refusal)
+            self.dropped += 1
 
-    def _place(self, number: int, column: int | None = None) -> str:
+    def _place(self, number: int | None, column: int | None = None) -> str:
         """The place as it is in the file, also when the table was turned."""
         down, across = ("column", "row") if self.options.transpose else ("row", "column")
-        if column is None:
-            return f"{down} {number}"
-        return f"{down} {number}, {across}{self.layout.title(column).removeprefix('column')}"
+        parts = [] if number is None else [f"{down} {number}"]
+        if column is not None:
+            name = self.layout.names[column]
+            parts.append(f"{across} {quoted(name) if name else column + 1}")
+        return ", ".join(parts)
 
     def _spoiled(self, number: int, row: list[str], column: int) -> str:
         cell = row[column].strip()
@@ -257,17 +256,3 @@ class _Scan:
                     f"the last row, {quoted(label)}, sums up the others and is no observation; "
                     "delete it, or rename it if it is one"
                 )
-
-
-def ratio(top: int, bottom: int) -> Formula:
-    """A rational number as a formula: a decimal if `bottom` is a power of ten."""
-    if max(abs(top), bottom).bit_length() > limits.DIGITS * 10 // 3:
-        raise numerals.too_long()
-    places = len(str(bottom)) - 1
-    size: Formula = Num(str(abs(top)))
-    if places and bottom == 10**places:
-        digits = str(abs(top)).rjust(places + 1, "0")
-        size = Num(f"{digits[:-places]}.{digits[-places:]}")
-    elif bottom != 1:
-        size = Frac(size, Num(str(bottom)), flat=True)
-    return Signed("-", size) if top < 0 else size

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from exactpca import limits
 from exactpca.errors import ExactPCAError, LimitError, ReadError
-from exactpca.model.formula import Frac, Mark, Num, Sym, Vector
+from exactpca.model.formula import Frac, Mark, Num, Sym
 from exactpca.read.names import GREEK, GREEK_NAMES, QUANTITY_WORDS, tidy
 from exactpca.read.numerals import check_size, quoted
 
@@ -27,6 +27,8 @@ class Piece:
     new_line: bool = False
     listed: bool = False
     """It is a bracket that holds a list."""
+    slash: int = 0
+    """Where the divisor starts, if it is a quotient."""
 
     @property
     def text(self) -> str:
@@ -36,7 +38,7 @@ class Piece:
         """A piece that reaches from this one to `last`."""
         return Piece(kind, value, self.start, last.end, self.source)
 
-    def error(self, cause: str, kind: type[ExactPCAError] = ReadError) -> ExactPCAError:
+    def error(self, cause: str, kind: Callable[[str], ExactPCAError] = ReadError) -> ExactPCAError:
         """The cause, then the line with a pointer under the place."""
         before = self.source[: self.start].rpartition("\n")[2]
         after = self.source[self.start :].partition("\n")[0]
@@ -50,7 +52,8 @@ class Piece:
         return kind(f"{cause} ({place}):\n  {shown}\n  {' ' * len(before)}^")
 
     def ambiguous(self, one: str, other: str) -> ExactPCAError:
-        return self.error(f"{quoted(self.text)} can mean {one} or {other}; write one of those")
+        readings = f"{quoted(one)} or {quoted(other)}"
+        return self.error(f"{quoted(self.text)} can mean {readings}; write one of those")
 
 
 _FIXED = {
@@ -108,7 +111,8 @@ _FIXED = {
     )
     for spelling in spellings.split()
 }
-_SHORT_WORDS = frozenset("na no in is if of to so as at be by it on we eg ie ln oo".split())  # noqa: SIM905
+_SHORT_WORD = re.compile("n[ao]|i[nsfte]|o[fno]|[ts]o|a[st]|b[ey]|we|eg|ln", re.IGNORECASE)
+"""Any other two letters are a product."""
 _INDEX = r"(?:_?[0-9]+|_[A-Za-z]|_\{[A-Za-z0-9, ]{1,12}\}|[₀-₉]+)"
 _TOKEN = re.compile(
     rf"""
@@ -127,7 +131,7 @@ _TOKEN = re.compile(
   | (?P<root>\\sqrt\s*\[\s*[0-9]{{1,4}}\s*\])
   | (?P<tight>\\[dt]?frac\s*[0-9]\s*[0-9]?|\\sqrt\s*[0-9]{{2,}}|\+-|S\([0-9]+\))
   | (?P<key>(?:nrow|ncol|data|byrow)\s*=|(?<=[=\ ,])(?:TRUE|FALSE)\b)
-  | (?P<name>\\?[A-Za-z]+(?:_variance)?|[Α-Ωα-ω])(?P<index>{_INDEX})?
+  | (?P<name>(?:float|int)(?:32|64)|\\?[A-Za-z]+(?:_variance)?|[Α-Ωα-ω])(?P<index>{_INDEX})?
   | (?P<power>[⁺⁻]?[⁰¹²³⁴-⁹]+)
   | (?P<vulgar>[¼-¾⅐-⅞])
   | (?P<other>\*\*|\+/-|-/\+|%\*%|[=:~!<>]=|\.'|\.\.\.|\\?.)
@@ -150,28 +154,31 @@ def tokens(source: str, start: int = 0, *, quantities: bool = False) -> list[Pie
         text = _FONT.sub(lambda font: (font[1] or font[2]).rjust(len(font[0]), "\u200b"), text)
     found: list[Piece] = []
     spaced = new_line = False
-    for match in _TOKEN.finditer(text, start):
-        group, word = match.lastgroup, match[0]
-        if group == "space":
+    for _ in range(3 * limits.TYPED_TOKENS):
+        match = _TOKEN.match(text, start)
+        if match is None:
+            return found
+        # Digits behind a command or a function are no subscript: \pm0.5, sqrt2.
+        word = match["name"] if _takes_no_index(match) else match[0]
+        start = match.start() + len(word)
+        if match.lastgroup == "space":
             spaced, new_line = True, new_line or "\n" in word
-        elif group != "nothing":
-            piece = Piece("", None, match.start(), match.end(), source, spaced, new_line)
-            if word in _FIXED:
-                piece.type, piece.value = _FIXED[word]
-                found.append(piece)
-            else:
-                for kind, value in _meanings(match, piece, quantities):
-                    found.append(
-                        Piece(kind, value, piece.start, piece.end, source, spaced, new_line)
-                    )
-                    spaced = new_line = False
-            spaced = new_line = False
+        elif match.lastgroup != "nothing":
+            piece = Piece("", None, match.start(), start, source, spaced, new_line)
+            meanings = [_FIXED[word]] if word in _FIXED else _meanings(match, piece, quantities)
+            for kind, value in meanings:
+                found.append(Piece(kind, value, piece.start, start, source, spaced, new_line))
+                spaced = new_line = False
             if len(found) > limits.TYPED_TOKENS:
-                raise LimitError(
-                    f"typed input is limited to {limits.TYPED_TOKENS:,} numbers and signs; "
-                    "save a long table as CSV"
-                )
-    return found
+                break
+    raise LimitError(
+        f"typed input is limited to {limits.TYPED_TOKENS:,} numbers and signs; "
+        "save a long table as CSV"
+    )
+
+
+def _takes_no_index(match: re.Match[str]) -> bool:
+    return match.lastgroup == "index" and len(name := match["name"]) > 1 and name in _FIXED
 
 
 def _meanings(match: re.Match[str], piece: Piece, quantities: bool) -> Iterator[tuple[str, object]]:
@@ -201,7 +208,10 @@ def _meanings(match: re.Match[str], piece: Piece, quantities: bool) -> Iterator[
         case "range":
             first, last = map(int, word.split(":"))
             step = 1 if first <= last else -1
-            yield "VALUE", Vector(tuple(Num(str(k)) for k in range(first, last + step, step)))
+            yield "OPEN", "["
+            for count in range(first, last + step, step):
+                yield from (("NUMBER", Num(str(count))), ("SEP", ","))
+            yield "CLOSE", "["
         case "power":
             exponent = tidy(unicodedata.normalize("NFKC", word))
             yield "POST", (exponent[0] == "-", _number(exponent.lstrip("+-"), piece))
@@ -238,13 +248,6 @@ def _tight(word: str, piece: Piece) -> Iterator[tuple[str, object]]:
 
 
 def _named(name: str, index: str, piece: Piece, quantities: bool) -> Iterator[tuple[str, object]]:
-    if name in _FIXED and _FIXED[name][0] != "VALUE":
-        yield _FIXED[name]
-        if index.isdecimal() and index.isascii():
-            yield "NUMBER", _number(index, piece)  # sqrt2, \pm1
-        elif index:
-            raise piece.error(f"{quoted(name)} cannot have a subscript")
-        return
     index = re.sub("[_{} ]", "", unicodedata.normalize("NFKC", index))
     if len(index) > 12:
         raise piece.error("this subscript is too long")
@@ -255,12 +258,12 @@ def _named(name: str, index: str, piece: Piece, quantities: bool) -> Iterator[tu
         yield "VALUE", Sym(plain, index)
     elif len(name) == 1 or (quantities and name in QUANTITY_WORDS):
         yield "VALUE", Sym(name, index)
-    elif len(name) == 2 and name.isalpha() and name.lower() not in _SHORT_WORDS:
+    elif len(name) == 2 and name.isalpha() and not _SHORT_WORD.fullmatch(name):
         yield _FIXED.get(name[0], ("VALUE", Sym(name[0])))
         yield "VALUE", Sym("i" if name[1] == "I" else name[1], index)
-    elif name[1:] == "sqrt" and name.isalpha():
+    elif name[1:] == "sqrt" and name.isalpha() and not index:
         yield _FIXED.get(name[0], ("VALUE", Sym(name[0])))
-        yield from _named("sqrt", index, piece, quantities)
+        yield _FIXED["sqrt"]
     elif name.startswith("\\"):
         raise piece.error(f"the LaTeX command {quoted(name)} is not known here")
     else:

@@ -1,0 +1,62 @@
+"""What a cell, a row or a column of a table looks like."""
+
+import re
+from collections.abc import Sequence
+
+from exactpca.read.numerals import is_missing, marks
+
+_INDEX_NAME = re.compile(r"#?|Unnamed: ?0(?:\.\d)?|\.\.\.1|row\.?names|__index_level_0__")
+_RULE = re.compile(r"(?=.*?[-=_─━]{3})[-=:+|_ ─━│┼]*+|:-+:?|-+:|```\w*")
+_NOTE = re.compile(r"#\s+\S|(?:sources?|notes?|quelle)\s*:|©|sep=.?$", re.IGNORECASE)
+_MATHEMATICS = re.compile(
+    r"[-−+(\d. */$]*+(?:[√∛π¼-¾⅐-⅞]|[Ss]qrt|\\[dt]?frac|\\sqrt|\\pi|(?<=\d)[\^²³])"
+)
+_TYPO = re.compile(r"[-+<>~≈(]?\s*(?:[.,]?\d[\d.,]*+\s?\D?[\d.,]*+|[OolIS]\d*[.,]\d+)")
+_WITH_UNIT = re.compile(r"[-+]?(?:[\d.,]++ |\d++[.,]\d++)([^\d\s.]{1,8})")
+
+
+def is_mathematics(cell: str) -> bool:
+    return _MATHEMATICS.match(cell.strip()) is not None
+
+
+def is_value(cell: str) -> bool:
+    return bool(marks(cell)) or is_mathematics(cell)
+
+
+def is_name(cell: str) -> bool:
+    """Text that is no number, no missing value, and no number with a slip in it."""
+    return not (is_value(cell) or is_missing(cell) or _TYPO.fullmatch(cell))
+
+
+def is_index_name(name: str) -> bool:
+    """What R, pandas and readr call the column of row names."""
+    return _INDEX_NAME.fullmatch(name) is not None
+
+
+def is_filler(row: Sequence[str]) -> bool:
+    """A blank row, a rule, a comment or a note on the source."""
+    filled = [cell for cell in map(str.strip, row) if cell]
+    if all(map(_RULE.fullmatch, filled)):
+        return True
+    first = filled[0]
+    if _NOTE.match(first) or _NOTE.match(" ".join(filled[:2]) * (first != "#")):
+        return True
+    # A cell such as "#3" or "#N/A" starts an observation.
+    return first[0] == "#" and (first == "#" or not is_missing(first)) and not _has_data(filled)
+
+
+def _has_data(filled: list[str]) -> bool:
+    return len(filled) > 1 and filled[0] != "#" and any(map(marks, filled))
+
+
+def is_numeric(column: Sequence[str]) -> bool:
+    """Whether a column is meant to hold numbers, though some cells may be spoiled."""
+    cells = [cell.strip() for cell in column]
+    others = [cell for cell in cells if not is_value(cell)]
+    values = len(cells) - len(others)
+    others = [cell for cell in others if not is_missing(cell)]
+    if not values:
+        units = {match and match[1] for match in map(_WITH_UNIT.fullmatch, others)}
+        return any(cells) and len(units) <= 1 and None not in units
+    # Among many different names, one such as "911" is a name too.
+    return values * 4 >= len({cell for cell in others if cell[0].isalpha()})

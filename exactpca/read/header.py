@@ -1,0 +1,134 @@
+"""Where a table's observations start, and which row above them names the columns."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from exactpca.errors import ReadError
+from exactpca.read.cells import is_name, is_numeric, is_value
+from exactpca.read.dialect import Dialect
+from exactpca.read.numerals import quoted
+
+
+@dataclass(frozen=True, slots=True)
+class Top:
+    """The first rows of a table."""
+
+    rows: dict[int, list[str]]
+    """By position, without blank rows and comments."""
+    width: int
+    numeric: list[int]
+    """The columns that hold numbers further down."""
+    dialect: Dialect
+
+    def find_header(self, told: bool | None) -> tuple[list[str], int]:
+        """The header, empty if there is none, and the position after it."""
+        header: list[str] = []
+        start = 0
+        for at, row in self.rows.items():
+            if self._is_header(row):
+                # Text right under a header is a spoiled observation, unless that was a title.
+                if start == at and len(header) >= len(row) and not self.dialect.by_spaces:
+                    break
+                header, start = row, at + 1
+            elif self._is_preamble(row) and not (header and self._fits(header)):
+                header = []
+            elif not header and (told or (told is None and self._numbers_are_names(at))):
+                return row, at + 1
+            else:
+                break
+        if header and told is not False:
+            return header, start
+        observations = (at for at, row in self.rows.items() if not self._is_title(row))
+        return [], next(observations, max(self.rows) + 1)
+
+    def _fits(self, row: list[str]) -> bool:
+        return len(row) <= self.width or not self.dialect.by_spaces
+
+    def _aligned(self, row: list[str]) -> list[str]:
+        """R writes no heading over the row names, so its header is one cell short."""
+        return [""] * (len(row) == self.width - 1) + row + [""] * self.width
+
+    def _is_header(self, row: list[str]) -> bool:
+        if len(row) < self.width - 1 or any(map(is_value, row)):
+            return False
+        over = [self._aligned(row)[column] for column in self.numeric]
+        names = sum(map(is_name, over))
+        # One name may be absent or odd ("2B"), but a lone cell on the left is a title.
+        lone = self.width > 1 and len(over) > 1 and bool(over[0]) and not any(over[1:])
+        return names >= max(len(over) // 2, 1) and not lone
+
+    def _is_preamble(self, row: list[str]) -> bool:
+        """Text that may stand above a header: a title, or a line such as `Year, 1973`."""
+        filled = list(filter(None, row))
+        if self.dialect.by_spaces:
+            return self._is_title(row)
+        narrow = len(filled) < max(len(self.numeric), min(self.width, 2))
+        return is_name(filled[0]) and (narrow or len(row) < self.width - 1)
+
+    def _is_title(self, row: list[str]) -> bool:
+        """With no header under it, only a line that cannot be an observation is passed over."""
+        filled = list(filter(None, row))
+        if not is_name(filled[0]):
+            return False
+        if self.dialect.by_spaces:
+            words = sum(map(is_name, filled))
+            return len(row) != self.width and words > self.width - len(self.numeric)
+        return len(filled) == 1 < self.width and (len(row) < self.width or 0 in self.numeric)
+
+    def _numbers_are_names(self, at: int) -> bool:
+        """Whether a first row with numbers in it is a header: years, or pandas' 0, 1, 2."""
+        row = self.rows[at]
+        below = [cells for k, cells in self.rows.items() if k > at and len(cells) == self.width]
+        if not below or len(row) not in (self.width, self.width - 1):
+            return False
+        aligned = self._aligned(row)
+        corner = next((k for k in range(self.width) if aligned[k] or below[0][k]), 0)
+        columns = [k for k in self.numeric if k != corner or aligned[k]]
+        over = [aligned[k] for k in columns]
+        counting = bool(over) and over == [str(count) for count in range(len(over))]
+        years = _are_years(over) and not _are_years([below[0][k] for k in columns])
+        labelled = corner not in self.numeric
+        if not aligned[corner] and counting and (labelled or len(over) > 1 or below[0][0] == "0"):
+            return True
+        if years and (labelled or not aligned[corner]):
+            return True
+        texts = [cell for cell in over if is_name(cell)]
+        whole = all(cells[k].lstrip("-").isdigit() for cells in below for k in columns)
+        odd_one_out = counting and len(over) > 2 and not whole
+        if texts or years or odd_one_out or (labelled and not aligned[corner]):
+            spoiled = f" in which {quoted(texts[0])} is not a number" if texts else ""
+            raise ReadError(
+                f"row {at + 1} ({quoted(', '.join(filter(None, row)))}) could be the header, or "
+                f"an observation{spoiled}; say which with --header or --no-header"
+            )
+        return False
+
+    def names(self, header: list[str], columns: list[list[str]], row: int) -> list[str]:
+        """A name for each column. The header is in this `row`, counted from 1."""
+        names = [" ".join(name.split()) for name in header] or [""] * self.width
+        if len(names) == self.width - 1 and not any(columns[-1]):
+            return [*names, ""]
+        if len(names) == self.width - 1 and self._has_row_names(columns[0]):
+            return ["", *names]
+        if len(names) < self.width or not self._fits(names):
+            hint = "; numbers with commas in them need quotes, or another separator"
+            raise ReadError(
+                f"the rows have {self.width} cells, but the header in row {row} has {len(names)}"
+                + hint * (self.dialect.separator == ",")
+            )
+        return names
+
+    def _has_row_names(self, cells: list[str]) -> bool:
+        # Between commas, one cell too many is as likely a decimal comma. R uses quotes.
+        if self.dialect.separator == "," and not self.dialect.opens_with_quote:
+            return False
+        counted = all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells)
+        return counted or not is_numeric(cells)
+
+
+def _are_years(cells: list[str]) -> bool:
+    if len(cells) < 2 or not all(re.fullmatch("(?:1[89]|20)[0-9]{2}", cell) for cell in cells):
+        return False
+    steps = [int(later) - int(earlier) for earlier, later in pairwise(cells)]
+    return all(0 < step <= 20 for step in steps) or all(-20 <= step < 0 for step in steps)
