@@ -1,0 +1,134 @@
+"""Polynomials in one unknown with exact coefficients, highest power first, and their factors."""
+
+from typing import TypeAlias
+
+from flint import fmpq_poly
+from sympy.polys.densearith import dup_div, dup_mul, dup_rem
+from sympy.polys.densetools import dup_monic, dup_shift
+
+from exactpca import limits
+from exactpca.errors import LimitError
+from exactpca.exact.domain import NUMBERS
+from exactpca.exact.number import ONE, ZERO, Number, Rational, element, generator_value
+from exactpca.exact.tower import Assumptions, Poly, Radical, Symbol, Tower
+
+Polynomial: TypeAlias = tuple[Number, ...]
+
+_UNKNOWN = Symbol("", "", Assumptions(""))
+
+
+def value_at(polynomial: Polynomial, x: Number) -> Number:
+    found = ZERO
+    for coefficient in polynomial:
+        found = found * x + coefficient
+    return found
+
+
+def multiply(a: Polynomial, b: Polynomial) -> Polynomial:
+    return tuple(dup_mul(list(a), list(b), NUMBERS))
+
+
+def divide(a: Polynomial, b: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """The quotient and the remainder. The zero polynomial is empty."""
+    if (top := _as_rational(a)) is not None and (bottom := _as_rational(b)) is not None:
+        quotient, remainder = divmod(top, bottom)
+        return _from_rational(quotient), _from_rational(remainder)
+    return tuple(map(tuple, dup_div(list(a), list(b), NUMBERS)))  # type: ignore[return-value]
+
+
+def monic(polynomial: Polynomial) -> Polynomial:
+    return tuple(dup_monic(list(polynomial), NUMBERS))
+
+
+def depressed(polynomial: Polynomial) -> tuple[Number, Polynomial]:
+    """The mean m of a monic polynomial's roots, and the polynomial in t = x − m."""
+    mean = -polynomial[1] / (len(polynomial) - 1)
+    return mean, tuple(dup_shift(list(polynomial), mean, NUMBERS))
+
+
+def coefficients_in(value: Number, unknown: Symbol) -> Polynomial | None:
+    """A number with the symbol `unknown` in it as a polynomial in that symbol, if it is one."""
+    tower, top, bottom = value.fraction()
+    if unknown not in tower.place:
+        return (value,) if value else ()
+    if unknown in tower.least(bottom).place or any(
+        unknown in g.below.place for g in tower.used(top)
+    ):
+        return None
+    parts = tower.coefficients(top, tower.place[unknown])
+    return tuple(element(tower, part, bottom) for part in reversed(parts))
+
+
+def factors(polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
+    """Monic factors with their multiplicities, each holding the roots that are conjugate.
+
+    With rational coefficients these are the irreducible factors. Otherwise they are the
+    gcds with the irreducible factors of the norm, which has no square roots in it.
+    """
+    if (rational := _as_rational(polynomial)) is not None:
+        return [(_from_rational(f / f[f.degree()]), times) for f, times in rational.factor()[1]]
+    rest = monic(polynomial)
+    pieces, is_own_norm = _norm_factors(rest)
+    if is_own_norm:
+        return pieces
+    if len(pieces) == 1 and pieces[0][1] == 1:
+        return [(rest, 1)]
+    found = []
+    for piece, _ in pieces:
+        common, times = _gcd(piece, rest), 0
+        while len(common) > 1:
+            rest, times = divide(rest, common)[0], times + 1
+            again = _gcd(rest, common)
+            if len(again) < len(common):
+                found.append((divide(common, again)[0], times))
+            common = again
+    return found
+
+
+def norm_factors(polynomial: Polynomial) -> list[Polynomial]:
+    """Irreducible polynomials free of square roots, whose roots include this one's."""
+    return [piece for piece, _ in _norm_factors(polynomial)[0]]
+
+
+def _norm_factors(polynomial: Polynomial) -> tuple[list[tuple[Polynomial, int]], bool]:
+    tower, own, _ = value_at(polynomial, generator_value(_UNKNOWN)).fraction()
+    norm = _norm(tower, own)
+    pieces = (
+        (coefficients_in(element(tower, piece), _UNKNOWN) or (ONE,), int(times))
+        for piece, times in norm.factor()[1]
+    )
+    return [(monic(piece), times) for piece, times in pieces if len(piece) > 1], norm == own
+
+
+def _norm(tower: Tower, poly: Poly) -> Poly:
+    for place, own_degree in tower.algebraic:
+        generator = tower.generators[place]
+        if poly.degrees()[place] <= 0:
+            continue
+        degree = poly.degrees()[tower.place[_UNKNOWN]] * own_degree
+        if degree > limits.ALGEBRAIC_DEGREE:
+            raise LimitError(
+                "So many different roots make numbers of algebraic degree over"
+                f" {limits.ALGEBRAIC_DEGREE}, which is the limit. Give some entries as decimals."
+            )
+        if isinstance(generator, Radical):
+            poly = tower.reduce(poly * tower.flipped(poly, generator))
+        else:
+            poly = tower.reduce(poly.resultant(tower.relation(place), place))
+    return poly
+
+
+def _gcd(a: Polynomial, b: Polynomial) -> Polynomial:
+    while b:
+        b = monic(b)
+        a, b = b, tuple(dup_rem(list(a), list(b), NUMBERS))
+    return a
+
+
+def _as_rational(polynomial: Polynomial) -> fmpq_poly | None:
+    values = [c.value for c in reversed(polynomial) if isinstance(c, Rational)]
+    return fmpq_poly(values) if len(values) == len(polynomial) else None
+
+
+def _from_rational(polynomial: fmpq_poly) -> Polynomial:
+    return tuple(Rational(c) for c in reversed(polynomial.coeffs()))

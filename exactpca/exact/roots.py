@@ -1,0 +1,244 @@
+"""The roots of a polynomial: by formula where there is a short one, else by enclosure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from hashlib import sha256
+from typing import Any
+
+from flint import acb_mat, acb_poly, arb, arb_mat, fmpq_poly
+
+from exactpca.exact.balls import FIRST_BITS, Ball, Precision, doubling, enclosed_roots
+from exactpca.exact.number import (
+    ONE,
+    ZERO,
+    Deferred,
+    Number,
+    Rational,
+    Vector,
+    element,
+    generator_value,
+    in_one_tower,
+)
+from exactpca.exact.polynomial import Polynomial, depressed, value_at
+from exactpca.exact.radicals import either_sqrt
+from exactpca.exact.tower import Generator, Poly, Tower
+from exactpca.lazy import cached_property
+
+
+class Family:
+    """All the roots of one monic polynomial with real coefficients and no repeated root.
+
+    The real ones come first, largest first.
+    """
+
+    def __init__(self, polynomial: Polynomial) -> None:
+        self.polynomial = polynomial
+        self.degree = len(polynomial) - 1
+        self.is_symbolic = any(c.is_symbolic for c in polynomial)
+        # Polynomials in a root cancel badly, by a few bits for each degree.
+        self.guard_bits = 4 * self.degree
+        self._bits = FIRST_BITS
+        self._balls = [] if self.is_symbolic else self._isolate(FIRST_BITS)
+        self.real_count = self.degree - sum(not isinstance(b, arb) for b in self._balls)
+
+    @cached_property
+    def generators(self) -> list[RootGenerator]:
+        tower, polys = in_one_tower(self.polynomial[::-1])
+        below = tower.least(*polys)
+        relation = [below.lift(top, tower) for top in polys[::2]]
+        label = sha256(str(relation).encode()).hexdigest()
+        return [RootGenerator(below, relation, label, self, index) for index in range(self.degree)]
+
+    @cached_property
+    def roots(self) -> list[Number]:
+        if self.is_symbolic:
+            return [generator_value(g) for g in self.generators]
+        return [Root(self, index) for index in range(self.degree)]
+
+    def conjugate_index(self, index: int) -> int:
+        return index if index < self.real_count else index + 1 - 2 * ((index - self.real_count) % 2)
+
+    def ball(self, bits: int) -> list[Ball]:
+        if self._bits < bits:
+            for more in doubling(bits):
+                finer = self._isolate(more)
+                matches = [[b for b in finer if _overlap(b, old)] for old in self._balls]
+                if all(len(match) == 1 for match in matches):
+                    self._balls, self._bits = [match[0] for match in matches], more
+                    break
+        return self._balls
+
+    def expanded(self) -> Family:
+        return self
+
+    def _isolate(self, bits: int) -> list[Ball]:
+        for more in doubling(bits + self.guard_bits):
+            with Precision(more):
+                balls = self._enclose(more)
+                real = [b.real for b in balls if b.imag.contains(0)]
+                upper = [b for b in balls if b.imag > 0]
+                # A ball on the axis holds a real root if its mirror image meets no other ball.
+                if len(real) + 2 * len(upper) == self.degree and all(
+                    b.imag == 0 or sum(b.conjugate().overlaps(c) for c in balls) == 1
+                    for b in balls
+                    if b.imag.contains(0)
+                ):
+                    real.sort(key=lambda b: b.mid(), reverse=True)
+                    return real + [root for b in upper for root in (b, b.conjugate(exact=True))]
+        raise AssertionError
+
+    def _enclose(self, bits: int) -> list[Ball]:
+        lowest_first = self.polynomial[::-1]
+        rational = [c.value for c in lowest_first if isinstance(c, Rational)]
+        if len(rational) > self.degree:
+            return enclosed_roots(fmpq_poly(rational))
+        with Precision(2 * bits):
+            enclosed = acb_poly([c.ball(2 * bits) for c in lowest_first])
+            try:
+                return list(enclosed.roots(tol=arb(2) ** -bits, maxprec=4 * bits))
+            except ValueError:
+                return []
+
+
+def _overlap(a: Ball, b: Ball) -> bool:
+    return type(a) is type(b) and bool(a.overlaps(b))
+
+
+class RootGenerator(Generator):
+    def __init__(
+        self, below: Tower, relation: list[Poly], label: str, family: Family, index: int
+    ) -> None:
+        super().__init__(below, relation, f"root {label} {index:04}")
+        self.family, self.index = family, index
+        self.is_complex = index >= family.real_count
+
+    def ball(self, bits: int) -> Ball:
+        return self.family.ball(bits)[self.index]
+
+    def conjugate(self) -> Generator:
+        return self.family.generators[self.family.conjugate_index(self.index)]
+
+
+class Root(Deferred):
+    __slots__ = ("family", "index")
+
+    def __init__(self, family: Family, index: int) -> None:
+        super().__init__(
+            lambda balls: balls[index],
+            lambda _: generator_value(family.generators[index]),
+            (family,),
+            is_complex=index >= family.real_count,
+        )
+        self.family, self.index = family, index
+
+    def conjugate(self) -> Number:
+        return self.family.roots[self.family.conjugate_index(self.index)]
+
+
+def roots_of(polynomial: Polynomial) -> list[Number]:
+    """The roots of a monic polynomial with no repeated root."""
+    if len(polynomial) == 2:
+        return [-polynomial[1]]
+    if len(polynomial) == 3:
+        _, b, c = polynomial
+        root = either_sqrt(b * b - 4 * c)
+        return [(root - b) / 2, (-root - b) / 2]
+    if any(c.is_symbolic for c in polynomial):
+        shift, centered = depressed(polynomial)
+        scale = _common_scale(centered)
+        plain = tuple(c / scale**power for power, c in enumerate(centered))
+        if not any(c.is_symbolic for c in plain):
+            return [shift + scale * root for root in roots_of(plain)]
+    # A generator's polynomial has no fractions, so scale the roots until there are none.
+    scale = ONE
+    for c in polynomial:
+        if not isinstance(c, Rational):
+            tower, _, bottom = (c * scale).fraction()
+            scale *= element(tower, bottom)
+    cleared = tuple(c * scale**power for power, c in enumerate(polynomial))
+    return [root / scale for root in Family(cleared).roots]
+
+
+def _common_scale(centered: Polynomial) -> Number:
+    """The b for which each coefficient might be a number times b to its power."""
+    power, first = next((k, c) for k, c in enumerate(centered) if k and c)
+    tower, top, bottom = first.fraction()
+    scale = ONE
+    for poly, direction in ((top, 1), (bottom, -1)):
+        for factor, times in poly.factor()[1]:
+            scale *= element(tower, factor) ** (direction * (int(times) // power))
+    return scale
+
+
+class _Values:
+    """Enclosures of many polynomials at all the roots of a family, as one matrix product."""
+
+    def __init__(self, polynomials: Sequence[Polynomial], family: Family) -> None:
+        self._polynomials, self._family = polynomials, family
+        self._bits = 0
+        self._table: Any = None
+
+    def ball(self, bits: int) -> Any:
+        if self._bits < bits:
+            roots = self._family.ball(bits)
+            kind: Any = arb_mat if self._family.real_count == len(roots) else acb_mat
+            more = bits + self._family.guard_bits
+            with Precision(more):
+                powers = [[arb(1)] * len(roots)]
+                for _ in self._polynomials[0][1:]:
+                    powers.append([a * b for a, b in zip(powers[-1], roots, strict=True)])
+                coefficients = [[c.ball(more) for c in p] for p in self._polynomials]
+                self._table = (kind(coefficients) * kind(powers[::-1])).tolist()
+            self._bits = bits
+        return self._table
+
+    def expanded(self) -> _Values:
+        return self
+
+    def at(self, row: int, root: Root) -> Number:
+        polynomial, column = self._polynomials[row], root.index
+        if not any(polynomial[:-1]):
+            return polynomial[-1]
+        pick: Callable[[Any], Ball] = partial(_pick, row, column, root.is_complex)
+        return Deferred(
+            pick, lambda _: value_at(polynomial, root.expanded()), (self,), root.is_complex
+        )
+
+
+def _pick(row: int, column: int, is_complex: bool, table: Any) -> Ball:
+    return table[row][column] if is_complex else table[row][column].real
+
+
+def values_at(polynomials: Sequence[Polynomial], roots: Sequence[Number]) -> list[Vector]:
+    """For each root of one polynomial, the values there of `polynomials` (of equal length)."""
+    members = [root for root in roots if isinstance(root, Root)]
+    if not members or any(c.is_symbolic for p in polynomials for c in p):
+        return [tuple(value_at(p, root) for p in polynomials) for root in roots]
+    values = _Values(polynomials, members[0].family)
+    return [tuple(values.at(row, root) for row in range(len(polynomials))) for root in members]
+
+
+def add_up(numbers: Iterable[Number]) -> Number:
+    """The sum, with each complete family of roots replaced by its known total."""
+    plain = ZERO
+    members: dict[Family, list[Root]] = {}
+    for x in numbers:
+        if isinstance(x, Root):
+            members.setdefault(x.family, []).append(x)
+        else:
+            plain += x
+    loose: list[Number] = []
+    for family, roots in members.items():
+        copies = min(sum(r.index == index for r in roots) for index in range(family.degree))
+        plain -= copies * family.polynomial[1]
+        for index, root in enumerate(family.roots):
+            loose += [root] * (sum(r.index == index for r in roots) - copies)
+    if len(loose) < 2:
+        return sum(loose, plain)
+    return Deferred(_sum, _sum, (*loose, plain), any(x.is_complex for x in (*loose, plain)))
+
+
+def _sum(*parts: Any) -> Any:
+    return sum(parts)

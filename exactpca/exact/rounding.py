@@ -1,0 +1,84 @@
+"""Correctly rounded decimals. A value exactly half way rounds away from zero."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+from flint import fmpq, fmpz
+
+from exactpca.exact.balls import FIRST_BITS, Precision, doubling
+from exactpca.exact.number import Number, Rational, imaginary_part, real_part
+
+_HALF = fmpq(1, 2)
+
+
+class ComplexDecimal(NamedTuple):
+    real: Decimal
+    imag: Decimal
+
+
+def rounded(x: Number, places: int) -> Decimal:
+    """A real number without symbols, to `places` decimal places."""
+    return rounded_all((x,), places)[0]
+
+
+def rounded_all(numbers: Iterable[Number], places: int) -> list[Decimal]:
+    scale = fmpz(10) ** places
+    bits = FIRST_BITS
+    while bits < 4 * places + 48:
+        bits *= 2
+    exponent = f"E-{places}"
+    with Precision(bits):
+        return [Decimal(f"{_nearest(x, scale, bits)}{exponent}") for x in numbers]
+
+
+def decimals(numbers: Iterable[Number], places: int) -> list[Decimal | ComplexDecimal | None]:
+    """Any numbers, rounded. One with symbols has no decimal."""
+    numbers = list(numbers)
+    if not any(x.is_symbolic or x.is_complex for x in numbers):
+        return list(rounded_all(numbers, places))
+    return [
+        None
+        if x.is_symbolic
+        else ComplexDecimal(*rounded_all((real_part(x), imaginary), places))
+        if (imaginary := imaginary_part(x))
+        else rounded(real_part(x), places)
+        for x in numbers
+    ]
+
+
+def visible(x: Number, places: int) -> Decimal:
+    """As `rounded`, but a non-zero value that would show as zero keeps its first digits."""
+    found = rounded(x, places)
+    if found or not x:
+        return found
+    more = places + 1
+    while not (found := rounded(x, more)):
+        more *= 2
+    # Rounding may have carried into a new first digit, so ask the finer result where that is.
+    first = rounded(x, max(1, places) - found.adjusted() + 1).adjusted()
+    return rounded(x, max(1, places) - 1 - first)
+
+
+def exact_value(decimal: Decimal) -> Number:
+    sign, digits, exponent = decimal.as_tuple()
+    whole = fmpz("".join(map(str, digits)))
+    return Rational((-1) ** sign * whole * fmpq(10) ** int(exponent))
+
+
+def _nearest(x: Number, scale: fmpz, held_bits: int) -> fmpz:
+    if isinstance(x, Rational):
+        return fmpz((abs(x.value) * scale + _HALF).floor() * x.sign())
+    found: fmpz | None = (x.ball(held_bits).real * scale + _HALF).floor().unique_fmpz()
+    if found is not None:
+        return found
+    for bits in doubling(2 * held_bits):
+        with Precision(bits):
+            shifted = x.ball(bits).real * scale + _HALF
+            if (found := shifted.floor().unique_fmpz()) is not None:
+                return found
+            if shifted.rad() * 2**100 < 1 and (above := shifted.unique_fmpz()) is not None:
+                boundary = Rational((above - _HALF) / scale)
+                if x == boundary:
+                    return _nearest(boundary, scale, bits)
+    raise AssertionError

@@ -1,0 +1,129 @@
+"""Rewriting numbers and directions in the forms that a person would choose."""
+
+from collections.abc import Sequence
+from functools import cmp_to_key
+
+from flint import fmpq
+
+from exactpca.exact.number import (
+    ONE,
+    Deferred,
+    Element,
+    Number,
+    Rational,
+    Vector,
+    compare,
+    element,
+    in_one_tower,
+)
+from exactpca.exact.radicals import positive_sqrt
+from exactpca.exact.tower import Generator, Radical, Symbol, content
+
+_FEW_ENTRIES = 5
+
+
+def size(x: Number) -> int:
+    """Roughly how many characters the number takes to write."""
+    tower, top, bottom = x.fraction()
+    length = 0
+    for poly in (top,) if bottom.is_one() else (top, bottom):
+        for powers, c in poly.terms():
+            length += 1 + (c.p.bit_length() + c.q.bit_length()) * 3 // 10 + 2 * any(powers)
+    for g in tower.used(top, bottom):
+        if isinstance(g, Radical):
+            length += size(element(g.below, g.radicand)) - 1
+    return length
+
+
+def generators(x: Number) -> list[Generator]:
+    """Every generator that the number is written with, directly or not."""
+    tower, top, bottom = x.fraction()
+    return list(tower.least(top, bottom).generators)
+
+
+def is_plain(x: Number) -> bool:
+    """Whether it is written with rationals, symbols and square roots of integers alone."""
+    return not isinstance(x, Deferred) and all(
+        isinstance(g, Symbol) or (isinstance(g, Radical) and g.is_simple) for g in generators(x)
+    )
+
+
+def primitive(vector: Sequence[Number]) -> tuple[Vector, Number]:
+    """`entries` with no fraction and no common factor, and the `scale` that gives the vector."""
+    rationals = [x.value for x in vector if isinstance(x, Rational)]
+    if len(rationals) == len(vector):
+        common = fmpq(0)
+        for value in rationals:
+            common = common.gcd(value)
+        if not common:
+            return tuple(vector), ONE
+        return tuple(Rational(value / common) for value in rationals), Rational(common)
+    tower, polys = in_one_tower(vector)
+    bottom = tower.constant(1)
+    for other in polys[1::2]:
+        bottom *= other / bottom.gcd(other)
+    tops = [tower.reduce(top * (bottom / own)) for top, own in zip(*[iter(polys)] * 2, strict=True)]
+    shared = tower.constant(0)
+    for top in tops:
+        shared = shared.gcd(top)
+    if len(shared) > 1 and not any(g.is_symbolic for g in tower.used(shared)):
+        shared = shared.term_content()
+    if not shared:
+        return tuple(vector), ONE
+    tops = [top / shared for top in tops]
+    common = content(*tops)
+    entries = tuple(element(tower, top / common) for top in tops)
+    return entries, element(tower, shared * common, bottom)
+
+
+def tidy_direction(vector: Sequence[Number]) -> Vector:
+    """The shortest multiple to write, with its first non-zero entry positive."""
+    leading = [x for x in vector if x]
+    if any(isinstance(x, Deferred) for x in vector):
+        first = leading[0]
+        scale = first.conjugate() if first.is_complex else Rational(first.sign() or 1)
+        return tuple(x * scale for x in vector)
+    if any(x.is_complex for x in vector):
+        return primitive([x / leading[0] for x in vector])[0]
+    options = [primitive(vector)[0]]
+    if not all(isinstance(x, Rational) for x in options[0]):
+        divisors = [x for x in leading[:_FEW_ENTRIES] if is_plain(x)]
+        options[:0] = [primitive([x / divisor for x in vector])[0] for divisor in divisors]
+        options = [min(options, key=lambda option: sum(map(size, option)))]
+    sign = apparent_sign(next(x for x in options[0] if x))
+    return tuple(x * sign for x in options[0])
+
+
+def apparent_sign(x: Number) -> int:
+    """The sign or, where symbols leave it open, the sign when they are large."""
+    if (sign := x.sign()) is not None:
+        return sign
+    return 1 if x.fraction()[1].leading_coefficient() > 0 else -1
+
+
+def merged(x: Number) -> Number:
+    """With a product of nested square roots in the denominator written as one root."""
+    if not isinstance(x, Element) or len(x.bottom) > 1:
+        return x
+    used = x.tower.used(x.bottom)
+    if len(used) < 2 or not all(isinstance(g, Radical) and not g.is_complex for g in used):
+        return x
+    return element(x.tower, x.top) / positive_sqrt(element(x.tower, x.bottom**2))
+
+
+def shortest(x: Number) -> Number:
+    """The shorter of the number as it stands and ± the square root of its square."""
+    x = merged(x)
+    if not isinstance(x, Element) or x.is_complex or is_plain(x) or not (sign := x.sign()):
+        return x
+    return min(x, sign * positive_sqrt(x * x), key=size)
+
+
+def descending_order(values: Sequence[Number]) -> list[int]:
+    """The values' places, largest value first. Equal values keep their order."""
+
+    def order(i: int, j: int) -> int:
+        found = compare(values[j], values[i])
+        return apparent_sign(values[j] - values[i]) if found is None else found
+
+    return sorted(range(len(values)), key=cmp_to_key(order))

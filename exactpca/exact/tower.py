@@ -1,0 +1,218 @@
+"""Fields built one generator at a time, such as ℚ(√13)(√(26 + 4√13)) or ℚ(ρ).
+
+An element is a polynomial in the generators, reduced by their defining polynomials. Those
+need not be irreducible, so two different polynomials may be the same number: see `decide`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TypeAlias
+
+from flint import acb, arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from exactpca.exact.balls import Ball
+from exactpca.exact.work import spend, weight
+from exactpca.lazy import cached_property
+
+Poly: TypeAlias = fmpq_mpoly
+
+
+class Generator:
+    """A root of the monic polynomial `relation` (lowest power first) over the field `below`."""
+
+    is_complex = False
+    is_free = False
+    """Whether a reduced polynomial in such generators is zero only if it looks so."""
+
+    def __init__(
+        self, below: Tower, relation: Sequence[Poly], label: str, *, is_symbolic: bool = False
+    ) -> None:
+        self.below = below
+        self.relation = tuple(relation)
+        self.is_symbolic: bool = is_symbolic or below.is_symbolic
+        self.level: int = 1 + max((g.level for g in below.generators), default=0)
+        # Sorting by the key puts every generator above those that define it.
+        self.key: tuple[object, ...] = (
+            self.is_symbolic,
+            self.level,
+            len(label),
+            label,
+            tuple(g.key for g in below.generators),
+        )
+        self._hash = hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Generator) and self.key == other.key)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def tower(self) -> Tower:
+        return tower_of(frozenset((self, *self.below.generators)))
+
+    def ball(self, bits: int) -> Ball:
+        raise TypeError("a symbol has no numerical value")
+
+    def conjugate(self) -> Generator:
+        return self
+
+
+class Radical(Generator):
+    """The non-negative square root of `radicand`, or the imaginary unit."""
+
+    def __init__(self, below: Tower, radicand: Poly, *, is_free: bool = False) -> None:
+        super().__init__(
+            below, (-radicand, below.constant(0), below.constant(1)), f"sqrt {radicand}"
+        )
+        self.radicand = radicand
+        self.is_free = is_free
+        self.is_complex = radicand == below.constant(-1)
+        self.is_simple = not below.generators
+
+    def ball(self, bits: int) -> Ball:
+        return acb(0, 1) if self.is_complex else self.below.ball(self.radicand, bits).real.sqrt()
+
+
+class Assumptions:
+    """What a problem assumes of its symbols: each of `nonnegative` is at least zero."""
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self.nonnegative: list[tuple[Tower, Poly]] = []
+
+
+class Symbol(Generator):
+    """A real unknown."""
+
+    is_free = True
+
+    def __init__(self, name: str, index: str, assumptions: Assumptions) -> None:
+        label = f"symbol {name}_{index} {assumptions.label}"
+        super().__init__(RATIONALS, (), label, is_symbolic=True)
+        self.name = name
+        self.index = index
+        self.assumptions = assumptions
+
+
+class Tower:
+    """The field that some generators span. Variable 0 of its polynomials is the highest."""
+
+    def __init__(self, generators: Iterable[Generator]) -> None:
+        self.generators = tuple(sorted(generators, key=lambda g: g.key, reverse=True))
+        self.place = {g: place for place, g in enumerate(self.generators)}
+        self.ring = fmpq_mpoly_ctx.get(("x", max(1, len(self.generators))), "lex")
+        self.is_symbolic: bool = any(g.is_symbolic for g in self.generators)
+        self.is_complex = any(g.is_complex for g in self.generators)
+        self.is_free = all(g.is_free for g in self.generators)
+        self.algebraic = [(at, len(g.relation) - 1) for g, at in self.place.items() if g.relation]
+        """The place and the degree of each generator that is not a symbol."""
+        self._relations: dict[int, Poly] = {}
+
+    def constant(self, value: object) -> Poly:
+        return self.ring.constant(value)  # type: ignore[arg-type]
+
+    def variable(self, generator: Generator) -> Poly:
+        return self.ring.gen(self.place[generator])
+
+    def join(self, other: Tower) -> Tower:
+        if other is self or not other.generators:
+            return self
+        return _join(self, other) if self.generators else other
+
+    def lift(self, poly: Poly, source: Tower) -> Poly:
+        """Rewrite a polynomial of `source` in this tower, which has all that it uses."""
+        if source is self:
+            return poly
+        if poly.is_constant():
+            return self.constant(poly.leading_coefficient())
+        return poly.project_to_context(self.ring, _renaming(source, self))
+
+    def relation(self, place: int) -> Poly:
+        """The defining polynomial of the algebraic generator in `place`."""
+        if place not in self._relations:
+            g = self.generators[place]
+            self._relations[place] = self.assemble(
+                [self.lift(c, g.below) for c in g.relation], place
+            )
+        return self._relations[place]
+
+    def reduce(self, poly: Poly) -> Poly:
+        if len(poly) > 8:
+            spend(weight(poly) * len(self.generators))
+        degrees = poly.degrees()
+        for place, degree in self.algebraic:
+            if degrees[place] >= degree:
+                poly %= self.relation(place)
+                degrees = poly.degrees()
+        return poly
+
+    def used(self, *polys: Poly) -> list[Generator]:
+        """The generators that appear, highest first."""
+        degrees = [poly.degrees() for poly in polys]
+        return [g for at, g in enumerate(self.generators) if any(d[at] > 0 for d in degrees)]
+
+    def least(self, *polys: Poly) -> Tower:
+        """The smallest tower that holds these polynomials."""
+        return tower_of(frozenset(h for g in self.used(*polys) for h in (g, *g.below.generators)))
+
+    def coefficients(self, poly: Poly, place: int) -> list[Poly]:
+        """The polynomial in powers of one generator, lowest first."""
+        variable = self.ring.gen(place)
+        found = []
+        while poly:
+            poly, lowest = divmod(poly, variable)
+            found.append(lowest)
+        return found
+
+    def assemble(self, coefficients: Sequence[Poly], place: int) -> Poly:
+        variable = self.ring.gen(place)
+        poly = self.constant(0)
+        for coefficient in reversed(coefficients):
+            poly = poly * variable + coefficient
+        return poly
+
+    def flipped(self, poly: Poly, radical: Generator) -> Poly:
+        """The polynomial with the other sign of one square root."""
+        return poly - 2 * (poly - poly % self.variable(radical))
+
+    def ball(self, poly: Poly, bits: int) -> Ball:
+        """An enclosure. The caller holds `Precision(bits)`."""
+        values = [(self.place[g], g.ball(bits)) for g in self.used(poly)]
+        total: Ball = arb(0)
+        for powers, coefficient in poly.terms():
+            term: Ball = arb(coefficient)
+            for place, value in values:
+                if powers[place]:
+                    term *= value ** powers[place]
+            total += term
+        return total
+
+
+def content(*polys: Poly) -> fmpq:
+    """The largest rational that divides every coefficient."""
+    found = fmpq(0)
+    for poly in polys:
+        for coefficient in poly.coeffs():
+            found = found.gcd(coefficient)
+    return found
+
+
+@lru_cache(maxsize=2048)
+def tower_of(generators: frozenset[Generator]) -> Tower:
+    return Tower(generators)
+
+
+@lru_cache(maxsize=2048)
+def _join(first: Tower, second: Tower) -> Tower:
+    return tower_of(frozenset(first.generators + second.generators))
+
+
+@lru_cache(maxsize=4096)
+def _renaming(source: Tower, target: Tower) -> dict[str | int, str | int]:
+    return {at: target.place[g] for g, at in source.place.items() if g in target.place}
+
+
+RATIONALS = Tower(())

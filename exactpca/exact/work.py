@@ -1,0 +1,47 @@
+"""A bound on algebra with roots and symbols, whose cost cannot be told from the input's size.
+
+Work is counted in terms handled, not in seconds, so the same input is refused everywhere.
+"""
+
+from threading import local
+
+from flint import fmpq_mpoly
+
+from exactpca import limits
+from exactpca.errors import LimitError
+
+
+class _Meter(local):
+    left: int | None = None
+
+
+_METER = _Meter()
+
+
+class Allowance:
+    """`with Allowance():` refuses to go past the limit. An inner one shares the outer one's."""
+
+    __slots__ = ("_is_outermost",)
+
+    def __enter__(self) -> None:
+        self._is_outermost = _METER.left is None
+        if self._is_outermost:
+            _METER.left = limits.ALGEBRA_WORK
+
+    def __exit__(self, *_: object) -> None:
+        if self._is_outermost:
+            _METER.left = None
+
+
+def weight(poly: fmpq_mpoly) -> int:
+    return len(poly) * (1 + poly.leading_coefficient().height_bits() // 256)
+
+
+def spend(amount: int) -> None:
+    if _METER.left is not None:
+        _METER.left -= amount
+    if (limits.ALGEBRA_WORK - amount if _METER.left is None else _METER.left) < 0:
+        raise LimitError(
+            "With so many different roots or symbols, the exact formulas grow past the limit."
+            " Give some entries as numbers."
+        )
