@@ -6,6 +6,7 @@ Printers add the brackets that precedence needs; `Fence` is for brackets wanted 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -177,3 +178,11 @@ def parts(formula: Formula) -> tuple[Formula, ...]:
             return tuple(entry for row in rows for entry in row)
         case Chain(first, links):
             return (first, *(side for _, side in links))
+
+
+def walk(formula: Formula) -> Iterator[Formula]:
+    """The formula and everything inside it, in no particular order."""
+    pending = [formula]
+    while pending:
+        yield (node := pending.pop())
+        pending += parts(node)

@@ -1,0 +1,105 @@
+"""Short ways to put formulas together, without ever writing `+ -3` or `1λ`."""
+
+from decimal import Decimal
+
+from exactpca.model import formula as f
+from exactpca.model.formula import Formula, Relation
+
+ONE, TWO = f.Num("1"), f.Num("2")
+ZERO = f.Num("0")
+PI = f.Sym("pi")
+
+
+def integer(value: object) -> Formula:
+    digits = str(value)
+    return f.Signed("-", f.Num(digits[1:])) if digits.startswith("-") else f.Num(digits)
+
+
+def decimal(value: Decimal, places: int) -> Formula:
+    """Scientific notation is for a value that needs more places than were asked for."""
+    if not value or -int(value.as_tuple().exponent) <= places:
+        return integer(f"{value:f}")
+    mantissa, _, exponent = f"{value:e}".partition("e")
+    body = f.Product((f.Num(mantissa.lstrip("-")), f.Power(f.Num("10"), integer(int(exponent)))))
+    return negated(body) if value < 0 else body
+
+
+def is_negative(formula: Formula) -> bool:
+    return isinstance(formula, f.Signed) and formula.sign == "-"
+
+
+def negated(formula: Formula) -> Formula:
+    if isinstance(formula, f.Signed) and formula.sign == "-":
+        return formula.body
+    return f.Signed("-", formula)
+
+
+def total(*terms: Formula) -> Formula:
+    return terms[0] if len(terms) == 1 else f.Sum(terms) if terms else ZERO
+
+
+def bracketed(formula: Formula) -> Formula:
+    """In brackets if it has a sign in front, as a number put into a formula is."""
+    return f.Fence(formula) if isinstance(formula, f.Signed) else formula
+
+
+def difference(left: Formula, right: Formula) -> Formula:
+    return f.Sum((left, f.Signed("-", bracketed(right))))
+
+
+def times(*factors: Formula) -> Formula:
+    """The product, with factors of 1 left out and the signs gathered in front."""
+    negative = sum(map(is_negative, factors)) % 2
+    bodies = [negated(x) if is_negative(x) else x for x in factors]
+    flat = [y for x in bodies for y in (x.factors if isinstance(x, f.Product) else (x,))]
+    kept = [x for x in flat if x != ONE] or [ONE]
+    product = kept[0] if len(kept) == 1 else f.Product(tuple(kept))
+    return negated(product) if negative else product
+
+
+def product(*factors: Formula) -> Formula:
+    """Numbers put into a product, each kept as it is."""
+    if len(factors) == 1:
+        return factors[0]
+    if any(isinstance(x, f.Signed) for x in factors):
+        return f.Product(tuple(f.Fence(x) for x in factors))
+    return f.Product(factors)
+
+
+def over(top: Formula, bottom: Formula, flat: bool = False) -> Formula:
+    if bottom == ONE:
+        return top
+    if is_negative(top):
+        return negated(f.Frac(negated(top), bottom, flat))
+    return f.Frac(top, bottom, flat)
+
+
+def power(base: Formula, exponent: int = 2) -> Formula:
+    return base if exponent == 1 else f.Power(base, f.Num(str(exponent))) if exponent else ONE
+
+
+def transposed(formula: Formula) -> Formula:
+    return f.Decorated(formula, "transpose")
+
+
+def related(first: Formula, *links: tuple[Relation, Formula]) -> Formula:
+    """A chain, without any link that only repeats the side before it."""
+    kept: list[tuple[Relation, Formula]] = []
+    for relation, side in links:
+        if relation not in "=≈" or side != (kept[-1][1] if kept else first):
+            kept.append((relation, side))
+    return f.Chain(first, tuple(kept)) if kept else first
+
+
+def equal(*sides: Formula | None) -> Formula:
+    """`a = b = c`. A side that is None is left out, and a last side that is a chain goes on."""
+    first, *others = (side for side in sides if side is not None)
+    links: list[tuple[Relation, Formula]] = []
+    for side in others:
+        links += [("=", side.first), *side.links] if isinstance(side, f.Chain) else [("=", side)]
+    return related(first, *links)
+
+
+def length(formula: Formula) -> int:
+    """Roughly how many characters wide the formula is."""
+    return sum(len(x.digits) if isinstance(x, f.Num) else 1 for x in f.walk(formula))

@@ -1,0 +1,214 @@
+"""Writes exact numbers, vectors, matrices and polynomials."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+
+from flint import fmpq, fmpz
+
+from exactpca.exact.number import Deferred, Number, Rational, element
+from exactpca.exact.polynomial import Polynomial
+from exactpca.exact.radicals import sqrt
+from exactpca.exact.tidy import primitive
+from exactpca.exact.tower import Generator, Poly, Radical, Symbol, Tower, content
+from exactpca.linalg.matrix import Matrix
+from exactpca.model import formula as f
+from exactpca.model.formula import Formula
+from exactpca.notation.build import (
+    ONE,
+    integer,
+    is_negative,
+    length,
+    negated,
+    over,
+    power,
+    times,
+    total,
+    transposed,
+)
+
+_MOST_PLACES = 12
+
+
+class Notation:
+    """With `prefers_decimals`, a fraction with a short exact decimal is written as that."""
+
+    def __init__(self, prefers_decimals: bool = False) -> None:
+        self._prefers_decimals = prefers_decimals
+        self._written: dict[Generator, Formula] = {}
+
+    def generator(self, g: Generator) -> Formula:
+        """How a nested square root is written. A subclass names the roots of polynomials."""
+        assert isinstance(g, Radical)
+        constant, pieces = g.radicand.factor_squarefree()
+        if g.is_symbolic and constant > 0 and all(count == 2 for _, count in pieces):
+            inside = self.number(element(g.below, (g.radicand / constant).sqrt()))
+            bars = f.Fence(negated(inside) if is_negative(inside) else inside, "abs")
+            return times(self.number(sqrt(Rational(constant))), bars)
+        return f.Sqrt(self.number(element(g.below, g.radicand)))
+
+    def surd(self, whole: fmpz) -> Formula:
+        return f.Sqrt(integer(whole))
+
+    def number(self, x: Number, flat: bool = False) -> Formula:
+        """`flat` puts a simple fraction on one line, as in a matrix."""
+        if isinstance(x, Rational):
+            return self._rational(x.value, flat)
+        tower, top, bottom = x.fraction()
+        if top.is_constant() and bottom.is_constant():
+            return self._rational(top.leading_coefficient(), flat)
+        (upper, above), (lower, below) = self._factored(tower, top), self._factored(tower, bottom)
+        scale = upper / lower
+        if (
+            len(top) == 1
+            and len(above) == 1
+            and (root := _simple_root(tower, top))
+            and scale.q % root == 0
+        ):
+            # 1/√2, not √2/2.
+            scale, above, below = scale * root, [], above + below
+        if len(top) > 1 and len(above) == 1 and not x.is_symbolic:
+            whole = top / upper * scale.p
+            is_all_negative = all(c < 0 for c in whole.coeffs()) and not x.is_complex
+            keeps_sign = is_all_negative and (bool(below) or scale.q > 1)
+            numerator = negated(self._sum(tower, -whole)) if keeps_sign else self._sum(tower, whole)
+        else:
+            numerator = times(integer(scale.p), *above)
+        written = over(numerator, times(integer(scale.q), *below))
+        return over(numerator, times(integer(scale.q), *below), flat and length(written) < 9)
+
+    def _rational(self, value: fmpq, flat: bool) -> Formula:
+        if self._prefers_decimals and value.q > 1 and 10**_MOST_PLACES % value.q == 0:
+            digits = str((abs(value) * 10**_MOST_PLACES).p).rjust(_MOST_PLACES + 1, "0")
+            written = f"{digits[:-_MOST_PLACES]}.{digits[-_MOST_PLACES:]}".rstrip("0")
+            return integer("-" * (value < 0) + written)
+        return over(integer(value.p), integer(value.q), flat)
+
+    def _factored(self, tower: Tower, poly: Poly) -> tuple[fmpq, list[Formula]]:
+        """A rational, and the factors that it multiplies."""
+        pieces: list[tuple[Poly, int]] = [(poly / content(poly), 1)]
+        if len(poly) > 1 and tower.is_symbolic and all(g.is_free for g in tower.used(poly)):
+            monomial = poly.term_content()
+            pieces = [(monomial, 1), *((p, int(k)) for p, k in (poly / monomial).factor()[1])]
+        rest, written = poly, []
+        for piece, count in pieces:
+            if piece.is_constant():
+                continue
+            if self._terms(tower, piece)[0][0] < 0:
+                piece = -piece
+            rest /= piece**count
+            if len(piece) == 1:
+                written += self._terms(tower, piece)[0][1]
+            else:
+                written.append(power(self._sum(tower, piece), count))
+        return rest.leading_coefficient(), written
+
+    def _sum(self, tower: Tower, poly: Poly) -> Formula:
+        terms = self._terms(tower, poly)
+        used = tower.used(poly)
+        if (
+            len(terms) == 2
+            and terms[0][0] < 0 < terms[1][0]
+            and not any(g.is_complex for g in used)
+        ):
+            terms.reverse()
+        return total(*(times(self._rational(c, False), *parts) for c, parts in terms))
+
+    def _terms(self, tower: Tower, poly: Poly) -> list[tuple[fmpq, list[Formula]]]:
+        """Each term's coefficient and factors, in the order that they are written."""
+        terms = []
+        has_constant = not any(poly.monomial(len(poly) - 1))
+        for exponents, coefficient in poly.terms():
+            used = [(g, int(k)) for g, k in zip(tower.generators, exponents, strict=False) if k][
+                ::-1
+            ]
+            root = prod(_whole(g) for g, _ in used if _is_surd(g))
+            imaginary = any(_is_imaginary_unit(g) for g, _ in used)
+            others = [(g, k) for g, k in used if not _is_surd(g) and not _is_imaginary_unit(g)]
+            symbols = sorted(
+                ((g.name, g.index, -k, g) for g, k in others if isinstance(g, Symbol)),
+                key=lambda entry: entry[:2],
+            )
+            nested = [(g, k) for g, k in others if not isinstance(g, Symbol)]
+            parts: list[Formula] = [] if root == 1 else [self.surd(fmpz(root))]
+            parts += [f.Sym("i")] * imaginary
+            parts += [power(self._generator(g), -k) for _, _, k, g in symbols]
+            parts += [power(self._generator(g), k) for g, k in nested]
+            degree = -sum(k for _, _, k, _ in symbols)
+            order = (
+                imaginary,
+                sum(k if isinstance(g, Radical) else -k for g, k in nested),
+                root > 1 and bool(symbols or has_constant) and tower.is_symbolic,
+                degree if has_constant else -degree,
+                [entry[:3] for entry in symbols],
+                root,
+            )
+            terms.append((order, coefficient, parts))
+        return [(c, parts) for _, c, parts in sorted(terms, key=lambda term: term[0])]
+
+    def _generator(self, g: Generator) -> Formula:
+        if g not in self._written:
+            self._written[g] = (
+                f.Sym(g.name, g.index) if isinstance(g, Symbol) else self.generator(g)
+            )
+        return self._written[g]
+
+    def entries(self, vector: Sequence[Number], bare: bool = False) -> Formula:
+        return f.Vector(tuple(self.number(x, flat=not bare) for x in vector), bare)
+
+    def column(self, vector: Sequence[Number]) -> Formula:
+        """Written as a row and transposed, with a common denominator taken out if that helps."""
+        plain = transposed(self.entries(vector))
+        if any(isinstance(x, Deferred) for x in vector) or not any(vector):
+            return plain
+        whole, scale = primitive(vector)
+        _, top, bottom = (divisor := 1 / scale).fraction()
+        if isinstance(scale, Rational) or len(top) > 1 or not bottom.is_constant():
+            return plain
+        factor = Rational(
+            top.leading_coefficient().q * (1 if top.leading_coefficient() > 0 else -1)
+        )
+        below = self.number(divisor * factor)
+        above = transposed(self.entries([x * factor for x in whole]))
+        joined = f.Frac(above, below, flat=length(below) < 7)
+        return min(joined, plain, key=length)
+
+    def matrix(self, matrix: Matrix) -> Formula:
+        return f.Matrix(tuple(tuple(self.number(x, flat=True) for x in row) for row in matrix.rows))
+
+    def combination(self, coefficients: Sequence[Number], terms: Sequence[Formula]) -> Formula:
+        """Σ coefficient·term, without the zero terms."""
+        written: list[Formula] = []
+        for coefficient, term in zip(coefficients, terms, strict=True):
+            if coefficient:
+                factor = self.number(coefficient)
+                if isinstance(factor, f.Sum) and term == ONE:
+                    written += factor.terms
+                elif isinstance(factor, f.Sum) and is_negative(factor.terms[0]):
+                    written.append(negated(times(self.number(-coefficient), term)))
+                else:
+                    written.append(times(factor, term))
+        return total(*written)
+
+    def polynomial(self, polynomial: Polynomial, unknown: Formula) -> Formula:
+        powers = [power(unknown, k) for k in reversed(range(len(polynomial)))]
+        return self.combination(polynomial, powers)
+
+
+def _is_surd(g: Generator) -> bool:
+    return isinstance(g, Radical) and g.is_simple and not g.is_complex
+
+
+def _is_imaginary_unit(g: Generator) -> bool:
+    return isinstance(g, Radical) and g.is_complex
+
+
+def _whole(g: Generator) -> fmpz:
+    return (-g.relation[0]).leading_coefficient().p
+
+
+def _simple_root(tower: Tower, poly: Poly) -> fmpz | None:
+    """n, if the single term is a multiple of √n."""
+    used = tower.used(poly)
+    return fmpz(prod(map(_whole, used))) if all(map(_is_surd, used)) else None

@@ -1,0 +1,106 @@
+"""Values for other programs: complete formulas, with long parts named once."""
+
+from collections.abc import Collection
+
+from flint import fmpz
+
+from exactpca.exact.algebraic import rational_names
+from exactpca.exact.number import Deferred, Number
+from exactpca.exact.roots import Family, Root, RootGenerator
+from exactpca.exact.rounding import visible
+from exactpca.exact.tidy import primitive
+from exactpca.exact.tower import Generator
+from exactpca.model import formula as f
+from exactpca.model.formula import Formula
+from exactpca.notation.build import ONE, difference, integer, length, power, total
+from exactpca.notation.numbers import Notation
+from exactpca.notation.roots import cosine_form, radical_forms
+from exactpca.render.math.plain import plain
+
+_LONG = 40
+
+
+class Portable(Notation):
+    """`definitions` gains a name for each root, and each long square root, as it is met."""
+
+    def __init__(
+        self,
+        symbols: Collection[tuple[str, str]] = (),
+        *,
+        inline: bool = False,
+        prefers_decimals: bool = False,
+    ) -> None:
+        super().__init__(prefers_decimals)
+        self.definitions: dict[f.Sym, Formula] = {}
+        self._inline = inline
+        self._taken = {name for name, _ in symbols}
+        self._closed: dict[Family, list[Formula]] = {}
+
+    def number(self, x: Number, flat: bool = False) -> Formula:
+        if isinstance(x, Root) and x.family.degree <= 4:
+            return self._closed_forms(x.family)[x.index]
+        return super().number(x, flat)
+
+    def generator(self, g: Generator) -> Formula:
+        if isinstance(g, RootGenerator):
+            return self._define("rtqw", self._closed_forms(g.family)[g.index])
+        written = super().generator(g)
+        has_root = any(isinstance(h, RootGenerator) for h in g.below.generators)
+        return self._define("LKMH", written) if has_root and length(written) > _LONG else written
+
+    def surd(self, whole: fmpz) -> Formula:
+        # SymPy's `sqrt` can raise on a huge number with two nearly equal factors.
+        if whole.bit_length() > 64:
+            for n in (whole, max(factor for factor, _ in whole.factor(trial_limit=100))):
+                if any(((n.isqrt() + step) ** 2 - n).is_square() for step in range(1, 9)):
+                    shifted = power(total(f.Sym(self._free("xyzu")), ONE))
+                    root = f.Call("CRootOf", (difference(shifted, integer(whole)), ONE))
+                    return total(root, ONE)
+        return super().surd(whole)
+
+    def _free(self, letters: str) -> str:
+        return next((x for x in letters if x not in self._taken), letters[:2])
+
+    def _define(self, letters: str, formula: Formula) -> Formula:
+        if self._inline:
+            return formula
+        letter = self._free(letters)
+        name = f.Sym(letter, str(1 + sum(known.name == letter for known in self.definitions)))
+        self.definitions[name] = formula
+        return name
+
+    def _closed_forms(self, family: Family) -> list[Formula]:
+        if family not in self._closed:
+            cosine = cosine_form(family, self)
+            self._closed[family] = (
+                cosine.roots(cosine.angle)
+                if cosine
+                else radical_forms(family, self) or self._numbered(family)
+            )
+        return self._closed[family]
+
+    def _numbered(self, family: Family) -> list[Formula]:
+        unknown = f.Sym(self._free("xyzu"))
+        if family.is_symbolic:
+            written = self.polynomial(family.polynomial, unknown)
+            return [
+                f.Call("root_of", (written, unknown, integer(k + 1))) for k in range(family.degree)
+            ]
+        names = rational_names(family)
+        distinct = {id(polynomial): polynomial for polynomial, _ in names}
+        polynomials = {
+            key: self.polynomial(primitive(p)[0], unknown) for key, p in distinct.items()
+        }
+        return [f.Call("CRootOf", (polynomials[id(p)], integer(index))) for p, index in names]
+
+
+def show(x: Number | tuple[Number, ...]) -> str:
+    """A value in one short line, for a message."""
+    if isinstance(x, tuple):
+        return f"({', '.join(map(show, x))})"
+    has_decimal = not x.is_symbolic and not x.is_complex
+    if not (has_decimal and isinstance(x, Deferred)):
+        written = Portable(inline=True, prefers_decimals=True).number(x)
+        if length(written) <= _LONG or not has_decimal:
+            return plain(written)
+    return f"about {visible(x, 4)}"

@@ -1,0 +1,71 @@
+"""Values as SymPy expressions. Their formula is walked, so no text is ever parsed."""
+
+from collections.abc import Collection
+from typing import Any
+
+import sympy
+from flint import fmpz
+
+from exactpca.exact.number import Number, Rational
+from exactpca.linalg.matrix import Matrix
+from exactpca.model import formula as f
+from exactpca.notation.portable import Portable
+
+# SymPy tries to factor what is under a square root, and to find the sign of what is in a
+# product. Past this size, and around roots of polynomials, it is told to leave things be.
+_SMALL = 10**18
+
+
+class Converter:
+    """For the values of one problem, whose `symbols` no definition may be named after."""
+
+    def __init__(self, symbols: Collection[tuple[str, str]]) -> None:
+        self._portable = Portable(symbols)
+        self._definitions = self._portable.definitions
+        self._known: dict[f.Sym, tuple[Any, bool]] = {}
+
+    def value(self, value: Any) -> Any:
+        if isinstance(value, Rational):
+            return sympy.Rational(int(value.value.p), int(value.value.q))
+        if isinstance(value, Number):
+            return self._convert(self._portable.number(value))[0]
+        if isinstance(value, Matrix):
+            return sympy.Matrix(self.value(value.rows))
+        return value if isinstance(value, bool) else [self.value(x) for x in value]
+
+    def _convert(self, node: f.Formula) -> tuple[Any, bool]:
+        """The expression, and whether SymPy can be left to tidy it."""
+        if isinstance(node, f.Sym):
+            if node in self._definitions and node not in self._known:
+                self._known[node] = self._convert(self._definitions[node])
+            constant = {f.Sym("i"): sympy.I, f.Sym("pi"): sympy.pi}.get(node)
+            plain = sympy.Symbol(node.name + node.index) if constant is None else constant
+            return self._known.get(node, (plain, True))
+        if isinstance(node, f.Num):
+            return sympy.Integer(int(fmpz(node.digits))), True
+        converted = [self._convert(part) for part in f.parts(node)]
+        parts = [part for part, _ in converted]
+        tidy = all(is_easy for _, is_easy in converted)
+        match node:
+            case f.Signed():
+                return sympy.Mul(-1, *parts, evaluate=tidy), tidy
+            case f.Sum():
+                return sympy.Add(*parts, evaluate=tidy), tidy
+            case f.Product():
+                return sympy.Mul(*parts, evaluate=tidy), tidy
+            case f.Frac():
+                below = sympy.Pow(parts[1], -1, evaluate=converted[1][1])
+                return sympy.Mul(parts[0], below, evaluate=tidy), tidy
+            case f.Power():
+                return sympy.Pow(*parts, evaluate=tidy), tidy
+            case f.Sqrt():
+                tidy = tidy and all(abs(x.p) * x.q < _SMALL for x in parts[0].atoms(sympy.Rational))
+                return sympy.sqrt(parts[0], evaluate=tidy), tidy
+            case f.Fence(_, kind):
+                return sympy.Abs(parts[0], evaluate=False) if kind == "abs" else parts[0], tidy
+            case f.Call("CRootOf"):
+                return sympy.CRootOf(*parts), False
+            case f.Call(name):
+                known = {"cos": sympy.cos, "arccos": sympy.acos}.get(name)
+                return (known or sympy.Function(name))(*parts, evaluate=False), False
+        raise TypeError(node)

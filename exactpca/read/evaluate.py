@@ -1,0 +1,314 @@
+"""The exact value of a formula. Each result is measured before the next is built on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeAlias
+
+from flint import fmpq, fmpz
+
+from exactpca import limits
+from exactpca.errors import LimitError, ReadError
+from exactpca.exact import algebraic
+from exactpca.exact.number import IMAGINARY, ONE, ZERO, Number, Rational, Vector
+from exactpca.exact.polynomial import coefficients_in, factors
+from exactpca.exact.radicals import absolute, sqrt
+from exactpca.exact.symbols import Scope
+from exactpca.exact.tower import Radical
+from exactpca.exact.work import Allowance
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.vectors import scaled, squared_length
+from exactpca.model import formula as f
+
+Value: TypeAlias = Number | Vector | Matrix
+
+# A product of two entries at the limit is still a fair thing to write.
+_MOST_BITS = 7 * limits.DIGITS
+_MOST_TERMS = 400
+_MOST_NESTED_ROOTS = 8
+_HIGHEST_POWER = 64
+_HIGHEST_ROOT = 24
+
+
+def evaluate(formula: f.Formula, scope: Scope) -> Value:
+    """Symbols become those of `scope`. A list with ± in it has both values for each."""
+    try:
+        with Allowance():
+            signs = both_signs(formula)
+            if len(signs) > 1 and not isinstance(formula, f.Vector):
+                formula = f.Vector((formula,), bare=True)
+            return _value(formula, scope)
+    except ZeroDivisionError:
+        raise ReadError("it divides by zero") from None
+
+
+def both_signs(formula: f.Formula) -> list[f.Formula]:
+    """The formula with the upper and then the lower signs of ± and ∓, or just itself."""
+    if not any(isinstance(node, f.Signed) and node.sign != "-" for node in f.walk(formula)):
+        return [formula]
+    return [_with_sign(formula, "∓"), _with_sign(formula, "±")]
+
+
+def _with_sign(node: Any, negative: str) -> Any:
+    if isinstance(node, tuple):
+        return tuple(_with_sign(part, negative) for part in node)
+    if isinstance(node, f.Signed) and node.sign != "-":
+        body = _with_sign(node.body, negative)
+        return f.Signed("-", body) if node.sign == negative else body
+    if isinstance(node, str | bool):
+        return node
+    return replace(
+        node, **{x.name: _with_sign(getattr(node, x.name), negative) for x in fields(node)}
+    )
+
+
+def numeral(digits: str) -> tuple[fmpq, int]:
+    """A numeral's value, and the power of ten of its last written place."""
+    mantissa, _, exponent = digits.lower().partition("e")
+    whole, _, fraction = mantissa.partition(".")
+    if len(exponent) > 8 or len(mantissa) + abs(int(exponent or 0)) > 2 * limits.DIGITS + 2:
+        raise _too_long()
+    place = int(exponent or 0) - len(fraction)
+    return fmpz(whole + fraction) * fmpq(10) ** place, place
+
+
+def half_unit(formula: f.Formula) -> fmpq:
+    """How far off a plain decimal or percentage may be if it was rounded. Otherwise zero."""
+    match formula:
+        case f.Signed("-", body) | f.Fence(body, "round"):
+            return half_unit(body)
+        case f.Num(digits) if not digits.isdigit():
+            return fmpq(10) ** numeral(digits)[1] / 2
+        case f.Decorated(f.Num(digits), "percent"):
+            return fmpq(10) ** numeral(digits)[1] / 200
+    return fmpq(0)
+
+
+def _too_long() -> LimitError:
+    return LimitError(f"a number has more than {limits.DIGITS:,} digits, which is the limit")
+
+
+def _number(formula: f.Formula, scope: Scope) -> Number:
+    value = _value(formula, scope)
+    if not isinstance(value, Number):
+        raise ReadError("a list or a matrix stands where a single number should")
+    return value
+
+
+def _value(formula: f.Formula, scope: Scope) -> Value:
+    match formula:
+        case f.Num(digits):
+            return _measured(Rational(numeral(digits)[0]))
+        case f.Signed("-", body):
+            return _times(Rational(-1), _value(body, scope))
+        case f.Sym("i", ""):
+            return IMAGINARY
+        case f.Sym("pi", "") | f.Call("arccos", _):
+            raise ReadError("π and arccos can stand only inside a cosine or a sine")
+        case f.Sym(name, index):
+            value = scope.value(name, index)
+            if len(scope.symbols) > limits.SYMBOLS:
+                raise LimitError(
+                    f"there are more than {limits.SYMBOLS} symbols, which is the limit"
+                )
+            return value
+        case f.Sum((first, *others)):
+            total = _value(first, scope)
+            for term in others:
+                total = _plus(total, _value(term, scope))
+            return total
+        case f.Product(parts):
+            product: Value = ONE
+            for part in parts:
+                product = _times(product, _value(part, scope))
+            return product
+        case f.Frac(top, bottom):
+            return _times(_value(top, scope), _measured(1 / _number(bottom, scope)))
+        case f.Power(base, exponent):
+            return _power(_number(base, scope), _number(exponent, scope))
+        case f.Sqrt(body):
+            return _measured(sqrt(_number(body, scope)))
+        case f.Decorated(body, "percent"):
+            return _number(body, scope) / 100
+        case f.Decorated(body, "transpose"):
+            inner = _value(body, scope)
+            return inner.transposed() if isinstance(inner, Matrix) else inner
+        case f.Fence(body, "round"):
+            return _value(body, scope)
+        case f.Fence(body):
+            inner = _value(body, scope)
+            if isinstance(inner, Matrix):
+                return _determinant(inner)
+            return absolute(inner) if isinstance(inner, Number) else sqrt(squared_length(inner))
+        case f.Vector(entries):
+            return tuple(_number(each, scope) for entry in entries for each in both_signs(entry))
+        case f.Matrix(rows, is_determinant):
+            matrix = Matrix([_number(entry, scope) for entry in row] for row in rows)
+            return _determinant(matrix) if is_determinant else matrix
+        case f.Call(name, arguments):
+            return _call(name, arguments, scope)
+        case f.Mark("?"):
+            raise ReadError("a ? can stand only for one entry of an eigenvector")
+        case f.Signed():
+            raise ReadError("a ± can stand only in a list of values")
+    raise ReadError("this is not a number, a list or a matrix")
+
+
+def _measured(x: Number) -> Number:
+    if isinstance(x, Rational):
+        if x.value.height_bits() > _MOST_BITS:
+            raise _too_long()
+        return x
+    tower, top, bottom = x.fraction()
+    roots = [g for g in tower.least(top, bottom).generators if g.relation]
+    if (
+        len(top) + len(bottom) > _MOST_TERMS
+        or max(top.degrees() + bottom.degrees()) > _HIGHEST_POWER
+        or sum(not (isinstance(g, Radical) and g.is_simple) for g in roots) > _MOST_NESTED_ROOTS
+    ):
+        raise LimitError("a value has too many different roots, or powers of symbols, in it")
+    if max(c.height_bits() for c in top.coeffs() + bottom.coeffs()) > _MOST_BITS:
+        raise _too_long()
+    return x.expanded()
+
+
+def _plus(a: Value, b: Value) -> Value:
+    if isinstance(a, Number) and isinstance(b, Number):
+        return _measured(a + b)
+    if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b):
+        return tuple(_measured(x + y) for x, y in zip(a, b, strict=True))
+    if isinstance(a, Matrix) and isinstance(b, Matrix) and a.shape == b.shape:
+        return _measured_matrix(a + b)
+    raise ReadError("it adds things of different shapes")
+
+
+def _times(a: Value, b: Value) -> Value:
+    if isinstance(b, Number):
+        if isinstance(a, Number):
+            return _measured(a * b)
+        if isinstance(a, Matrix):
+            return _measured_matrix(a * b)
+        return tuple(map(_measured, scaled(a, b)))
+    if isinstance(a, Number):
+        return _times(b, a)
+    left = a if isinstance(a, Matrix) else Matrix([a])
+    right = b if isinstance(b, Matrix) else Matrix.of_columns([b])
+    if left.shape[1] != right.shape[0]:
+        raise ReadError("it multiplies things whose shapes do not fit")
+    product = _measured_matrix(left @ right)
+    if product.shape == (1, 1):
+        return product.rows[0][0]
+    return product if a is left and b is right else tuple(product.entries)
+
+
+def _measured_matrix(matrix: Matrix) -> Matrix:
+    return Matrix([_measured(x) for x in row] for row in matrix.rows)
+
+
+def _determinant(matrix: Matrix) -> Number:
+    if matrix.shape[0] != matrix.shape[1]:
+        raise ReadError("a determinant needs a square matrix")
+    return _measured(matrix.det())
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if not isinstance(exponent, Rational) or exponent.value.q > _HIGHEST_ROOT:
+        raise ReadError("an exponent must be a whole number or a simple fraction")
+    power, degree = exponent.value.p, int(exponent.value.q)
+    if abs(power) > _MOST_BITS:
+        raise _too_long()
+    if degree == 2:
+        base = sqrt(base)
+    elif degree > 1 and base:
+        sign = None if base.is_symbolic or base.is_complex else base.sign()
+        if sign is None or (sign < 0 and degree % 2 == 0):
+            raise ReadError("a root other than a square root needs a positive number")
+        base = sign * algebraic.real_root(sign * base, degree)
+    result = ONE
+    for bit in bin(abs(int(power)))[2:]:
+        result = _measured(result * result * base if bit == "1" else result * result)
+    return _measured(1 / result) if power < 0 else result
+
+
+def _call(name: str, arguments: tuple[f.Formula, ...], scope: Scope) -> Value:
+    match name, arguments:
+        case "cos" | "sin", (argument,):
+            angle = _angle(argument, scope)
+            half_turns = angle.half_turns - fmpq(int(name == "sin"), 2)
+            if max(angle.multiple.q.lcm(half_turns.q), abs(angle.multiple.p)) > _HIGHEST_ROOT:
+                raise LimitError(f"an angle may be divided by {_HIGHEST_ROOT} at most")
+            return _measured(algebraic.cosine(angle.multiple, angle.of_arccos, half_turns))
+        case "CRootOf", (polynomial, index):
+            return _measured(_numbered_root(polynomial, _number(index, scope)))
+        case "det", (argument,) if isinstance(matrix := _value(argument, scope), Matrix):
+            return _determinant(matrix)
+        case "diag", _:
+            single = len(arguments) == 1 and isinstance(arguments[0], f.Vector)
+            entries = f.parts(arguments[0]) if single else arguments
+            if len(entries) > limits.VARIABLES:
+                raise LimitError(f"there are more than {limits.VARIABLES} columns, the limit")
+            return Matrix.diagonal_of([_number(entry, scope) for entry in entries])
+    raise ReadError(f"{name} cannot be worked out with these arguments")
+
+
+def _numbered_root(formula: f.Formula, index: Number) -> Number:
+    own = Scope()
+    value = _number(formula, own)
+    unknowns = list(own.symbols.values())
+    polynomial = coefficients_in(value, unknowns[0]) if len(unknowns) == 1 else None
+    if polynomial and all(isinstance(c, Rational) for c in polynomial):
+        pieces = factors(polynomial)
+        if len(pieces) == 1 and pieces[0][1] == 1:
+            for place, root in enumerate(algebraic.in_sympy_order(pieces[0][0])):
+                if index == place:
+                    return root
+    raise ReadError("CRootOf needs an irreducible rational polynomial and the number of a root")
+
+
+@dataclass(frozen=True)
+class _Angle:
+    """multiple·arccos(of_arccos) + half_turns·π."""
+
+    multiple: fmpq
+    of_arccos: Number
+    half_turns: fmpq
+
+    def times(self, factor: Number) -> _Angle:
+        if not isinstance(factor, Rational):
+            raise _no_angle()
+        return _Angle(self.multiple * factor.value, self.of_arccos, self.half_turns * factor.value)
+
+
+def _no_angle() -> ReadError:
+    return ReadError("an angle must be made of π and one arccos, times fractions")
+
+
+def _angle(formula: f.Formula, scope: Scope) -> _Angle:
+    def is_angle(part: f.Formula) -> bool:
+        return any(x == f.Sym("pi") or isinstance(x, f.Call) for x in f.walk(part))
+
+    match formula:
+        case f.Sym("pi", ""):
+            return _Angle(fmpq(0), ZERO, fmpq(1))
+        case f.Call("arccos", (argument,)):
+            x = _number(argument, scope)
+            if x.is_symbolic or x.is_complex or (room := (1 - x * x).sign()) == -1:
+                raise ReadError("arccos needs a number between -1 and 1")
+            return _Angle(fmpq(1), x, fmpq(0)) if room else _Angle(fmpq(0), ZERO, fmpq(int(x != 1)))
+        case f.Fence(body, "round"):
+            return _angle(body, scope)
+        case f.Signed("-", body):
+            return _angle(body, scope).times(-ONE)
+        case f.Frac(top, bottom):
+            return _angle(top, scope).times(1 / _number(bottom, scope))
+        case f.Product(parts) if len(angles := [p for p in parts if is_angle(p)]) == 1:
+            others = f.Product(tuple(p for p in parts if p is not angles[0]))
+            return _angle(angles[0], scope).times(_number(others, scope))
+        case f.Sum(terms):
+            pieces = [_angle(term, scope) for term in terms]
+            arcs = [piece for piece in pieces if piece.multiple] or pieces[:1]
+            if len(arcs) == 1:
+                return replace(arcs[0], half_turns=sum((p.half_turns for p in pieces), fmpq(0)))
+    if is_angle(formula) or _number(formula, scope):
+        raise _no_angle()
+    return _Angle(fmpq(0), ZERO, fmpq(0))
