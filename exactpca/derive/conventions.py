@@ -1,0 +1,66 @@
+"""The choices on which textbooks and programs differ."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from exactpca.errors import ProblemError
+
+TOOLS = ("prcomp", "princomp", "sklearn", "factominer")
+_YES_NO = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+
+
+@dataclass(frozen=True)
+class Conventions:
+    divisor: str = "n-1"
+    standardize: bool = False
+    full: bool = False
+    like: str | None = None
+    flips: frozenset[int] = frozenset()
+    """The numbers of the vectors that take the other sign."""
+
+    @property
+    def scale_divisor(self) -> str:
+        """The divisor in the standard deviations that standardize the data."""
+        return "n" if self.like == "sklearn" and self.standardize else self.divisor
+
+    @staticmethod
+    def of(settings: Mapping[str, str]) -> Conventions:
+        like = choice(
+            settings, "like", {tool: tool for tool in TOOLS} | {"scikit-learn": "sklearn"}
+        )
+        usual = "n" if like in ("princomp", "factominer") else "n-1"
+        divisor = choice(settings, "divisor", {"n-1": "n-1", "n": "n"}) or usual
+        if like and divisor != usual:
+            raise ProblemError(
+                f"{like} divides by {usual}, but the divisor is set to {divisor}. Leave one out."
+            )
+        standardize = choice(settings, "standardize", _YES_NO)
+        return Conventions(
+            divisor=divisor,
+            standardize=standardize == "yes" if standardize else like == "factominer",
+            full=choice(settings, "full", _YES_NO) == "yes",
+            like=like,
+            flips=_flips(settings.get("flip", "")),
+        )
+
+
+def choice(settings: Mapping[str, str], name: str, meanings: Mapping[str, str]) -> str | None:
+    if name not in settings:
+        return None
+    written = settings[name].lower().replace(" ", "").replace("−", "-")
+    if written not in meanings:
+        *others, last = dict.fromkeys(meanings.values())
+        raise ProblemError(
+            f"{name} must be {', '.join(others)} or {last}, not {settings[name][:40]!r}."
+        )
+    return meanings[written]
+
+
+def _flips(written: str) -> frozenset[int]:
+    numbers = [word.removeprefix("v") for word in re.findall(r"[^\s,]+", written)]
+    if not all(re.fullmatch(r"[1-9][0-9]{0,5}", number) for number in numbers):
+        raise ProblemError(f"flip takes vectors' numbers, such as 1, 3, not {written[:40]!r}.")
+    return frozenset(map(int, numbers))

@@ -1,0 +1,274 @@
+"""A problem: a sheet with its settings understood and its givens evaluated."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from flint import fmpq
+
+from exactpca.derive.conventions import Conventions, choice
+from exactpca.derive.quantities import Kind, kind_of, known_name, split
+from exactpca.errors import ProblemError, ReadError
+from exactpca.exact.number import Number, is_integer
+from exactpca.exact.polynomial import coefficients_in
+from exactpca.exact.symbols import Scope
+from exactpca.exact.tidy import generators
+from exactpca.exact.tower import Symbol
+from exactpca.linalg.data import DataMatrix
+from exactpca.linalg.matrix import Matrix
+from exactpca.model import formula as f
+from exactpca.model.dataset import Origin
+from exactpca.model.sheet import Grid, Sheet, Statement
+from exactpca.read.evaluate import evaluate, half_unit
+from exactpca.read.names import canonical
+from exactpca.read.source import placed
+
+TASKS = ("pca", "eigen", "svd")
+_MATRICES = {"pca": ("X", "Z", "gram", "S", "R"), "eigen": ("A", "S", "R"), "svd": ("A", "X", "Z")}
+_SVD_ONLY = {"singular_values", "s#", "U", "u#", "Sigma", "norm", "pseudoinverse"}
+_SVD_ONLY |= {"column_space", "row_space", "null_space", "left_null_space"}
+_NOT_GIVEN = {"approximation", "pseudoinverse", "components", "coordinates", "P", "D", "U", "u#"}
+
+
+@dataclass(frozen=True)
+class Given:
+    """Besides the quantities' names there are `direction#` (`v1 ~ …`) and `partial#` (with `?`)."""
+
+    name: str
+    value: Any
+    formula: f.Formula | None = None
+    """As it was typed. A table has none."""
+
+    @property
+    def slack(self) -> fmpq:
+        """How far off its decimals may be, if they were rounded."""
+        return max(map(half_unit, f.walk(self.formula))) if self.formula else fmpq(0)
+
+
+@dataclass(frozen=True)
+class Incomplete:
+    """A unit vector with the entry at `place` left open, and the sign asked for it, if any."""
+
+    known: tuple[Number, ...]
+    place: int
+    is_negative: bool
+
+
+@dataclass(frozen=True)
+class Problem:
+    task: str
+    conventions: Conventions
+    givens: tuple[Given, ...]
+    """Matrices first, then in the order written."""
+    find: tuple[str, ...] = ()
+    title: str = ""
+    scope: Scope = field(default_factory=Scope)
+    conditions: tuple[f.Chain, ...] = ()
+    origin: Origin = field(default_factory=Origin)
+
+    @staticmethod
+    def of(sheet: Sheet) -> Problem:
+        settings = sheet.settings
+        find = quantity_names(settings.get("find", ""))
+        task = choice(settings, "task", {task: task for task in TASKS}) or _usual_task(sheet, find)
+        conventions = Conventions.of(settings)
+        _refuse_idle_settings(task, conventions)
+        scope = _scope(sheet, task)
+        grids = _grids(sheet, task)
+        givens = [_matrix_given(name, grid, scope) for name, grid in grids.items()]
+        for statement in sheet.statements:
+            givens += _givens(statement, scope)
+        if not givens:
+            raise ProblemError("The problem gives nothing to work on, such as S = [[5,2],[2,2]].")
+        if task == "pca" and list(grids) == ["R"] and all(g.name != "sd" for g in givens):
+            conventions = replace(conventions, standardize=True)
+        origin = next((grid.origin for grid in grids.values()), Origin())
+        title = settings.get("title", "")
+        return Problem(
+            task, conventions, tuple(givens), find, title, scope, sheet.conditions, origin
+        )
+
+    def given(self, name: str) -> Given | None:
+        return next((given for given in self.givens if given.name == name), None)
+
+    @property
+    def matrix(self) -> Given | None:
+        """The matrix that the problem starts from, if it gives one."""
+        return self.givens[0] if self.givens[0].name in (*_MATRICES["pca"], "A") else None
+
+
+def quantity_names(written: str) -> tuple[str, ...]:
+    """The quantities in a list such as `λ₁, v1`."""
+    words = written.split(",") if "," in written else [written]
+    if len(words) == 1 and "^" not in written:
+        words = written.split()
+    return tuple(dict.fromkeys(known_name(canonical(w.strip())) for w in words if w.strip()))
+
+
+def _usual_task(sheet: Sheet, find: tuple[str, ...]) -> str:
+    if "A" not in sheet.matrices:
+        return "pca"
+    return "svd" if any(split(name)[0] in _SVD_ONLY for name in find) else "eigen"
+
+
+def _refuse_idle_settings(task: str, conventions: Conventions) -> None:
+    if task != "pca" and (conventions.standardize or conventions.like):
+        name = "like" if conventions.like else "standardize"
+        raise ProblemError(f"{name} applies to PCA, but the task is {task}. Use task = pca.")
+
+
+def _grids(sheet: Sheet, task: str) -> dict[str, Grid]:
+    grids = dict(sheet.matrices)
+    if "Sigma" in grids and task != "svd":
+        if "S" in grids:
+            raise ProblemError("Both S and Sigma are given as the covariance matrix. Keep one.")
+        grids["S"] = grids.pop("Sigma")
+    allowed = _MATRICES[task]
+    if strange := [name for name in grids if name not in allowed]:
+        options = f"{', '.join(allowed[:-1])} or {allowed[-1]}"
+        raise ProblemError(f"The task {task} starts from {options}, not from {strange[0]}.")
+    if task == "pca":
+        return {name: grids[name] for name in allowed if name in grids}
+    if len(grids) > 1:
+        raise ProblemError(
+            f"The task {task} takes one matrix, but {' and '.join(grids)} are given."
+        )
+    return {"A": next(iter(grids.values()))} if grids else {}
+
+
+def _scope(sheet: Sheet, task: str) -> Scope:
+    scope = Scope(f"{task} {sheet.conditions}")
+    for condition in sheet.conditions:
+        sides = [condition.first, *(side for _, side in condition.links)]
+        with placed("assume"):
+            values = [_single(evaluate(side, scope)) for side in sides]
+        for (relation, _), left, right in zip(condition.links, values, values[1:], strict=False):
+            if relation == "≠":
+                continue
+            if relation not in "<>≤≥":
+                raise ProblemError("assume takes inequalities. Put a known value in the matrix.")
+            gap = left - right if relation in ">≥" else right - left
+            if gap.is_complex or gap.sign() == -1 or (not gap and relation in "<>"):
+                raise ProblemError("The conditions in assume cannot all hold.")
+            if gap.is_symbolic:
+                scope.assume_nonnegative(gap)
+    if task == "pca":
+        typed = [
+            grid.cells for grid in sheet.matrices.values() if isinstance(grid.cells, f.Formula)
+        ]
+        for node in {x for formula in typed for x in f.walk(formula) if isinstance(x, f.Sym)}:
+            # In statistics σ is a standard deviation.
+            if node.name == "sigma" and len(node.index) < 2:
+                value = scope.value(node.name, node.index)
+                if value.sign() is None:
+                    scope.assume_nonnegative(value)
+    return scope
+
+
+def _single(value: object) -> Number:
+    if not isinstance(value, Number):
+        raise ReadError("a condition compares single numbers")
+    return value
+
+
+def _matrix_given(name: str, grid: Grid, scope: Scope) -> Given:
+    if not isinstance(grid.cells, f.Formula):
+        return Given(name, DataMatrix(grid.cells))
+    with placed(f"in {name}"):
+        value = evaluate(grid.cells, scope)
+    if isinstance(value, Number):
+        value = Matrix([[value]])
+    elif isinstance(value, tuple):
+        value = Matrix([value]) if name == "A" else Matrix.of_columns([value])
+    return Given(name, _real(name, value), grid.cells)
+
+
+def _real(name: str, value: Any) -> Any:
+    entries = (
+        value.entries
+        if isinstance(value, Matrix)
+        else value
+        if isinstance(value, tuple)
+        else (value,)
+    )
+    for x in entries:
+        if x.is_complex:
+            raise ProblemError(f"{name} has an entry that is not real. Entries must be real.")
+        if x.is_symbolic and any(
+            isinstance(g, Symbol) and (g.name, g.index) == ("lambda", "") for g in generators(x)
+        ):
+            raise ProblemError(
+                f"{name} has λ in it, which stands for the eigenvalue. Use another letter."
+            )
+    return value
+
+
+def _givens(statement: Statement, scope: Scope) -> list[Given]:
+    place = f"line {statement.line} ({statement.text[:40]})" if statement.line else statement.name
+    try:
+        name = known_name(statement.name)
+    except ProblemError as error:
+        raise ProblemError(f"{place}: {error}") from None
+    pattern, number = split(name)
+    if pattern in _NOT_GIVEN or kind_of(name) is Kind.BOOLEAN or pattern.endswith("_space"):
+        raise ProblemError(f"{place}: {name} is a result. Ask for it with find = {name}.")
+    links = list(statement.links)
+    if name == "charpoly" and len(links) > 1 and links[-1][1] == f.Num("0"):
+        links.pop()
+    # In `lambda2 = lambda3 = 1` every name gets the value.
+    twins = [x for _, x in links[:-1] if isinstance(x, f.Sym) and f"{x.name}#" == pattern]
+    sides = [(relation, x) for relation, x in links if x not in twins]
+    with placed(place):
+        if pattern == "v#" and any(x == f.Mark("?") for x in f.walk(sides[0][1])):
+            return [Given(f"partial{number}", _incomplete(sides[0][1], scope), sides[0][1])]
+        values = [shaped(name, evaluate(side, scope), scope) for _, side in sides]
+        for (relation, _), value in zip(sides[1:], values[1:], strict=True):
+            if relation == "=" and value != values[0]:
+                raise ReadError("its sides are not equal")
+        if any(relation == "∝" for relation, _ in links):
+            if pattern not in ("v#", "c"):
+                raise ReadError("only a vector can be given by its direction")
+            name = name if name == "c" else f"direction{number}"
+    value, formula = _real(name, values[0]), sides[0][1]
+    if name == "V":
+        slack = max(f.walk(formula), key=half_unit)
+        return [Given(f"v{j}", column, slack) for j, column in enumerate(value.columns, 1)]
+    names = [name, *(twin.name + twin.index for twin in twins)]
+    return [Given(each, value, formula) for each in names]
+
+
+def shaped(name: str, value: Any, scope: Scope) -> Any:
+    """The value as the kind of thing that `name` is, such as a list for a one-column matrix."""
+    kind = kind_of(name)
+    if name == "charpoly" and isinstance(value, Number):
+        return _polynomial(value, scope)
+    if kind is Kind.LIST and isinstance(value, Matrix) and 1 in value.shape:
+        value = tuple(value.entries)
+    elif kind is Kind.LIST and isinstance(value, Number):
+        value = (value,)
+    expected = {Kind.LIST: tuple, Kind.MATRIX: Matrix}.get(kind, Number)
+    if not (is_integer(value) if kind is Kind.COUNT else isinstance(value, expected)):
+        raise ReadError(f"{name} must be {kind.value}")
+    return value
+
+
+def _polynomial(value: Number, scope: Scope) -> tuple[Number, ...]:
+    present = generators(value)
+    for letter in ("lambda", "x", "t"):
+        unknown = scope.symbols.get((letter, ""))
+        if unknown in present and unknown and (found := coefficients_in(value, unknown)):
+            return found
+    raise ReadError("charpoly must be a polynomial in λ")
+
+
+def _incomplete(formula: f.Formula, scope: Scope) -> Incomplete:
+    while isinstance(formula, f.Decorated):
+        formula = formula.body
+    entries = f.parts(formula) if isinstance(formula, f.Vector | f.Matrix) else ()
+    blanks = (f.Mark("?"), f.Signed("-", f.Mark("?")))
+    places = [i for i, entry in enumerate(entries) if entry in blanks]
+    if len(places) != 1:
+        raise ReadError("unit length can settle just one entry, written ? or -?")
+    known = evaluate(f.Vector(tuple(x for x in entries if x not in blanks)), scope)
+    return Incomplete(_real("The vector", known), places[0], entries[places[0]] == blanks[1])

@@ -1,0 +1,294 @@
+"""Settles which givens an answer rests on.
+
+Each given is weighed against those before it. One that they already imply is redundant or a
+contradiction; one that would make them impossible is a contradiction too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+from flint import fmpq
+
+from exactpca.derive.engine import GIVEN, Derivation
+from exactpca.derive.problem import Given, Problem
+from exactpca.derive.quantities import split
+from exactpca.derive.rules.data import standardized_variance
+from exactpca.derive.rules.eigenvalues import descending
+from exactpca.derive.validate import (
+    is_negative,
+    stated_name,
+    validate_given,
+    validate_together,
+    validate_whole,
+)
+from exactpca.errors import ProblemError
+from exactpca.exact.number import ZERO, Number, Rational, Vector, dot, is_integer
+from exactpca.exact.polynomial import monic
+from exactpca.exact.radicals import absolute
+from exactpca.exact.roots import add_up
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.vectors import scaled, squared_length, unit
+from exactpca.notation.portable import show
+
+_LISTS = {"eigenvalues": "lambda", "sdev": "sdev", "pve": "pve", "cumulative": "cumulative"}
+_STATED_VECTORS = ("v#", "direction#", "partial#")
+# A sum of one-place decimals that is off is a mistake more often than it is rounding.
+_FINE = fmpq(1, 200)
+
+
+@dataclass(frozen=True)
+class Contradiction:
+    name: str
+    """The given that the answer does not use as it stands."""
+    message: str
+
+
+@dataclass(frozen=True)
+class Worked:
+    derivation: Derivation
+    contradictions: tuple[Contradiction, ...]
+
+    @property
+    def problem(self) -> Problem:
+        return self.derivation.problem
+
+
+def reconcile(problem: Problem) -> Worked:
+    for given in problem.givens:
+        validate_given(problem, given)
+    state = _Reconciler(_with_inferred_divisor(problem))
+    # Counts come before the lists whose length might be taken for them.
+    for given in sorted(
+        _unpacked(problem), key=lambda g: (not isinstance(g.value, Matrix), g.name != "p")
+    ):
+        state.weigh(given)
+    validate_whole(state.derivation)
+    state.check_standardized_total()
+    return Worked(state.derivation, tuple(state.contradictions))
+
+
+def _unpacked(problem: Problem) -> Iterator[Given]:
+    """Lists in order, and a list of only the leading components as its separate values."""
+    sizes = [g.value for g in problem.givens if g.name == "p"]
+    sizes += [
+        Rational(len(g.value)) for g in problem.givens if split(g.name)[0] in ("v#", "mean", "x")
+    ]
+    sizes += [Rational(problem.matrix.value.shape[1])] if problem.matrix else []
+    for given in problem.givens:
+        name, value = given.name, given.value
+        if name in ("eigenvalues", "singular_values", "sdev", "pve"):
+            value = descending(value)
+        elif name == "charpoly":
+            if len(value) < 2 or not value[0]:
+                raise ProblemError("charpoly must be a polynomial in λ.")
+            value = monic(value)
+        elif split(name)[0] == "v#" and problem.task == "eigen":
+            name = f"direction{split(name)[1]}"
+        is_short = name in _LISTS and bool(sizes) and is_negative(len(value) - sizes[0])
+        if name in ("pve", "cumulative"):
+            reached = add_up(value) if name == "pve" else value[-1]
+            is_short = is_short or not _close(reached, Rational(1), _sum_slack(given))
+        if is_short:
+            yield from (
+                Given(f"{_LISTS[name]}{j}", x, given.formula) for j, x in enumerate(value, 1)
+            )
+        else:
+            yield Given(name, value, given.formula)
+
+
+def _sum_slack(given: Given) -> fmpq:
+    return given.slack * len(given.value) if given.slack <= _FINE else fmpq(0)
+
+
+def _with_inferred_divisor(problem: Problem) -> Problem:
+    """Asked for the divisor, take n where the singular values and the variances say so."""
+    if "divisor" not in problem.find or problem.matrix or not (n := problem.given("n")):
+        return problem
+    without = Derivation(problem, {g.name: g.value for g in problem.givens if g is not n})
+    if without.has("divisor") and without["divisor"] == n.value:
+        return replace(problem, conventions=replace(problem.conventions, divisor="n"))
+    return problem
+
+
+def _close(a: Any, b: Any, slack: fmpq) -> bool:
+    if isinstance(a, Matrix):
+        return isinstance(b, Matrix) and a.shape == b.shape and _close(a.rows, b.rows, slack)
+    if isinstance(a, tuple):
+        return len(a) == len(b) and all(_close(x, y, slack) for x, y in zip(a, b, strict=True))
+    if a == b:
+        return True
+    gap = a - b
+    return bool(slack) and not gap.is_symbolic and not is_negative(Rational(slack) - absolute(gap))
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+class _Reconciler:
+    def __init__(self, problem: Problem) -> None:
+        self.derivation = Derivation(problem, {})
+        self.contradictions: list[Contradiction] = []
+        self._accepted: dict[str, Given] = {}
+
+    def weigh(self, given: Given) -> None:
+        if not self._accepted and isinstance(given.value, Matrix):
+            self._accept(given, self._with(given))
+            return
+        validate_together(self.derivation, given)
+        pattern, number = split(given.name)
+        if pattern == "v#" and not _close(
+            squared_length(given.value), Rational(1), _product_slack(given, given)
+        ):
+            self._contradict(
+                given.name,
+                f"{given.name} has squared length {show(squared_length(given.value))}, but it must"
+                " be a unit vector. The answer uses its direction only.",
+            )
+            given = Given(f"direction{number}", given.value, given.formula)
+        if self.derivation.exists(stated_name(given.name)):
+            self._compare(given)
+            return
+        trial = self._with(given)
+        reason = None if trial.problem.matrix else next(self._impossibilities(trial, given), None)
+        if reason is None:
+            self._accept(given, trial)
+        elif not self._accepted:
+            raise ProblemError(f"{given.name} cannot be right: {reason}.")
+        else:
+            self._reject(given, reason, list(self._accepted))
+
+    def _with(self, given: Given) -> Derivation:
+        return Derivation(
+            self.derivation.problem, {**self.derivation.givens, given.name: given.value}
+        )
+
+    def _accept(self, given: Given, derivation: Derivation) -> None:
+        self._accepted[given.name] = given
+        self.derivation = derivation
+
+    def _contradict(self, name: str, message: str) -> None:
+        self.contradictions.append(Contradiction(name, message))
+
+    def _reject(self, given: Given, reason: str, sources: list[str]) -> None:
+        name, used = stated_name(given.name), _listed([stated_name(x) for x in sources])
+        is_short = isinstance(given.value, Number | tuple) and name == given.name
+        stated = f"{name} = {show(given.value)}" if is_short else name
+        kept = "the first" if sources == [given.name] else used
+        self._contradict(
+            given.name,
+            f"The given {stated} contradicts {'an earlier line' if kept != used else used}:"
+            f" {reason}. The answer uses {kept} and leaves this one out.",
+        )
+
+    def _compare(self, given: Given) -> None:
+        name = stated_name(given.name)
+        derived, stated = self.derivation[name], given.value
+        if split(given.name)[0] in _STATED_VECTORS:
+            if self._fits_vector(given, derived):
+                return
+        elif name in ("singular_values", "eigenvalues") and len(derived) != len(stated):
+            size = max(len(derived), len(stated))
+            padded = [(x + (ZERO,) * size)[:size] for x in (derived, stated)]
+            if _close(padded[0], padded[1], given.slack):
+                return
+        elif _close(derived, stated, given.slack):
+            return
+        sources = [fact.name for fact in self.derivation.trace([name]) if fact.rule == GIVEN]
+        found = "differs" if isinstance(derived, Matrix) else f"is {show(derived)}"
+        self._reject(
+            given, f"by {'that' if len(sources) == 1 else 'those'}, {name} {found}", sources
+        )
+
+    def _fits_vector(self, given: Given, derived: Vector) -> bool:
+        """A given eigenvector that is right chooses its own sign."""
+        pattern, number = split(given.name)
+        derivation, stated = self.derivation, given.value
+        if pattern == "direction#":
+            stated = unit(stated)
+        elif pattern == "partial#":
+            stated, derived = stated.known, derived[: stated.place] + derived[stated.place + 1 :]
+        if _close(derived, stated, given.slack):
+            return True
+        if _close(scaled(derived, -1), stated, given.slack):
+            problem = derivation.problem
+            conventions = replace(problem.conventions, flips=problem.conventions.flips ^ {number})
+            self.derivation = Derivation(
+                replace(problem, conventions=conventions), derivation.givens
+            )
+            return not derivation.is_given(f"v{number}")
+        if pattern == "partial#" or not derivation.has("spectrum"):
+            return False
+        image = derivation.matrix("subject").times(stated)
+        return image == scaled(stated, derivation[f"lambda{number}"])
+
+    def _impossibilities(self, trial: Derivation, given: Given) -> Iterator[str]:
+        if trial.task == "eigen":
+            return
+        for name, least in (("n", 2), ("p", 1)):
+            count = trial[name] if trial.exists(name) else Rational(least)
+            if not count.is_symbolic and (not is_integer(count) or is_negative(count - least)):
+                yield f"{name} would be {show(count)}"
+        vectors = [g for g in self._accepted.values() if split(g.name)[0] in ("v#", "direction#")]
+        for other in vectors if split(given.name)[0] in ("v#", "direction#") else ():
+            product = dot(other.value, given.value)
+            if not _close(product, ZERO, _product_slack(given, other)):
+                yield f"its dot product with {stated_name(other.name)} is {show(product)}, not 0"
+        yield from _impossible_variances(trial)
+
+    def check_standardized_total(self) -> None:
+        derivation = self.derivation
+        given = self._accepted.get("eigenvalues")
+        if given and derivation.conventions.standardize and derivation.has("mean_eigenvalue"):
+            total, expected = (
+                add_up(given.value),
+                len(given.value) * standardized_variance(derivation),
+            )
+            if not _close(total, expected, _sum_slack(given)):
+                self._contradict(
+                    "standardize",
+                    f"The eigenvalues add up to {show(total)}, but {len(given.value)} standardized"
+                    f" variables have total variance {show(expected)}. The answer uses the"
+                    " eigenvalues' own sum; if the list is incomplete, give p.",
+                )
+
+
+def _product_slack(a: Given, b: Given) -> fmpq:
+    """How far rounding can move the dot product of two vectors of about unit length."""
+    return (
+        (a.slack + b.slack) * (len(a.value) + 1) / 2 if max(a.slack, b.slack) <= _FINE else fmpq(0)
+    )
+
+
+def _impossible_variances(trial: Derivation) -> Iterator[str]:
+    size = trial.count("size") if trial.exists("size") and is_integer(trial["size"]) else 0
+    numbers = sorted({*trial.mentioned, *range(1, size + 1)})
+
+    def known(stem: str) -> list[tuple[str, Number]]:
+        return [(f"{stem}{j}", trial[f"{stem}{j}"]) for j in numbers if trial.exists(f"{stem}{j}")]
+
+    for stem in ("lambda", "s", "pve"):
+        values = known(stem)
+        for name, value in values:
+            if value.is_complex or is_negative(value):
+                yield f"{name} would be {show(value)}, which no variance gives"
+        for (first, a), (second, b) in pairwise(values):
+            if is_negative(a - b):
+                yield f"{second} would be {show(b)}, which is more than {first} = {show(a)}"
+    shares = [value for _, value in known("pve")]
+    if not trial.is_given("pve") and is_negative(1 - add_up(shares)):
+        yield "the components would hold more than the total variance"
+    if (
+        size
+        and not trial.is_given("pve")
+        and trial.exists("pve1")
+        and is_negative(trial["pve1"] * size - 1)
+    ):
+        yield f"the largest of {size} components would hold less than their average"
+    nonzero = sum(bool(value) for _, value in known("s"))
+    if trial.task == "pca" and trial.exists("n") and is_negative(trial["n"] - 1 - nonzero):
+        yield f"{show(trial['n'])} centered observations cannot have {nonzero} non-zero components"

@@ -1,0 +1,83 @@
+"""A rule gives one quantity from others. Its docstring is the identity that it applies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+from exactpca.derive.conventions import Conventions
+from exactpca.errors import ProblemError
+from exactpca.exact.number import Number, Vector
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.spectrum import Spectrum
+
+
+class Missing(Exception):
+    """The rule does not apply: it needs something that the givens do not settle."""
+
+
+class UndefinedError(ProblemError):
+    """The quantity does not exist in this problem, such as a share of zero variance."""
+
+
+class Known(Protocol):
+    """What a rule may look at. Each quantity that it reads is recorded as one of its inputs."""
+
+    @property
+    def task(self) -> str: ...
+    @property
+    def conventions(self) -> Conventions: ...
+    @property
+    def mentioned(self) -> list[int]:
+        """The components' numbers that appear in the givens."""
+
+    def is_given(self, name: str) -> bool: ...
+    def has(self, name: str) -> bool: ...
+    def __getitem__(self, name: str) -> Any: ...
+    def number(self, name: str) -> Number: ...
+    def count(self, name: str) -> int: ...
+    def vector(self, name: str) -> Vector: ...
+    def matrix(self, name: str) -> Matrix: ...
+    @property
+    def spectrum(self) -> Spectrum: ...
+
+
+Compute: TypeAlias = Callable[[Known, int], Any]
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    compute: Compute
+    """Takes what is known and the component's number, which is 0 for a name without one."""
+    tasks: tuple[str, ...]
+
+
+RULES: dict[str, list[Rule]] = {}
+"""For each quantity, its rules in the order that they are tried."""
+
+
+def rule(gives: str, tasks: str = "pca eigen svd") -> Callable[[Compute], Compute]:
+    def register(compute: Compute) -> Compute:
+        RULES.setdefault(gives, []).append(Rule(compute.__name__, compute, tuple(tasks.split())))
+        return compute
+
+    return register
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise Missing
+
+
+def entry(values: Any, number: int) -> Any:
+    """The value for a component, counted from 1."""
+    require(number <= len(values))
+    return values[number - 1]
+
+
+def divided(top: Number, bottom: Number) -> Number:
+    """For a relation run backwards, which says nothing where it would divide by zero."""
+    require(bottom)
+    return top / bottom

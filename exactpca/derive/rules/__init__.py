@@ -1,0 +1,19 @@
+"""The rules, by subject. A quantity's rules all stand in one module, most direct first.
+
+Some quantities are internal:
+
+- `subject`: the matrix being decomposed (A, AᵀA, S or R), and `spectrum`, its eigenproblem;
+- `table`: the matrix whose SVD is taken (A, Z, or Z standardized);
+- `size`: how many eigenvalues there are;
+- `scales`: the squared standard deviations that standardize the data;
+- `left_null_directions`: what completes U where singular values are zero;
+- `mean_eigenvalue`: the bar in Kaiser's rule;
+- `w#`: an eigenvector before it is scaled to unit length;
+- `deviation`: the observation x, centered and scaled as the data are;
+- `kept`: the numbers of the components in a rank-k approximation;
+- `image_c`: the subject times the candidate direction c.
+"""
+
+from exactpca.derive.rules import components, data, eigenvalues, eigenvectors, shares, singular
+
+__all__ = ["components", "data", "eigenvalues", "eigenvectors", "shares", "singular"]

@@ -1,0 +1,128 @@
+"""What the components say about the data: scores, correlations and approximations."""
+
+from exactpca.derive.rule import Known, UndefinedError, entry, require, rule
+from exactpca.derive.rules.data import standardized_variance
+from exactpca.derive.rules.eigenvalues import root_of, square_scale
+from exactpca.exact.number import ZERO, Number, Vector, dot
+from exactpca.exact.radicals import positive_sqrt
+from exactpca.exact.roots import add_up
+from exactpca.exact.tidy import descending_order, shortest
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.vectors import entrywise, minus, scaled
+
+
+@rule("scores", "pca")
+def all_scores(q: Known, _: int) -> Matrix:
+    """Z·V"""
+    table, vectors = q.matrix("table"), q.matrix("V").columns
+    # Enclosures cannot tell that the scores of a component with no variance are zero.
+    vectors = tuple(v if q[f"lambda{j}"] else scaled(v, 0) for j, v in enumerate(vectors, 1))
+    return table.map_rows(lambda row: [dot(row, v) for v in vectors], len(vectors))
+
+
+@rule("scores#", "pca")
+def pick_scores(q: Known, j: int) -> Vector:
+    require(q.is_given("scores"))
+    return entry(q.matrix("scores").columns, j)  # type: ignore[no-any-return]
+
+
+@rule("scores#", "pca")
+def component_scores(q: Known, j: int) -> Vector:
+    """Z·v"""
+    table, vector = q.matrix("table"), q.vector(f"v{j}")
+    return tuple(dot(row, vector) for row in table.rows)
+
+
+@rule("deviation", "pca")
+def center_observation(q: Known, _: int) -> Vector:
+    deviation = minus(q.vector("x"), q.vector("mean"))
+    if not q.conventions.standardize:
+        return deviation
+    return entrywise(deviation, [1 / x for x in q.vector("sd")])
+
+
+@rule("score#", "pca")
+def observation_score(q: Known, j: int) -> Number:
+    """(x − mean)·v"""
+    return dot(q.vector("deviation"), q.vector(f"v{j}"))
+
+
+@rule("coordinates#", "pca")
+def component_coordinates(q: Known, j: int) -> Vector:
+    """v·√λ"""
+    return tuple(map(shortest, scaled(q.vector(f"v{j}"), root_of(q.number(f"lambda{j}")))))
+
+
+@rule("coordinates", "pca")
+def gather_coordinates(q: Known, _: int) -> Matrix:
+    """FactoMineR's `var$coord`."""
+    return Matrix.of_columns(q.vector(f"coordinates{j + 1}") for j in range(q.count("p")))
+
+
+@rule("correlations#", "pca")
+def component_correlations(q: Known, j: int) -> Vector:
+    """vᵢ·√λ/sdᵢ"""
+    covariances = scaled(q.vector(f"v{j}"), root_of(q.number(f"lambda{j}")))
+    if q.conventions.standardize:
+        spreads = (positive_sqrt(standardized_variance(q)),) * len(covariances)
+    else:
+        spreads = q.vector("sd")
+    if not all(spreads):
+        raise UndefinedError("A variable with no variance has no correlations.")
+    return tuple(shortest(x / spread) for x, spread in zip(covariances, spreads, strict=True))
+
+
+@rule("correlations", "pca")
+def gather_correlations(q: Known, _: int) -> Matrix:
+    return Matrix.of_columns(q.vector(f"correlations{j + 1}") for j in range(q.count("p")))
+
+
+@rule("kept")
+def components_kept(q: Known, _: int) -> list[int]:
+    """The numbers of the k components of greatest size."""
+    k = q.count("k")
+    if q.task != "eigen":
+        return list(range(1, k + 1))
+    if not q.spectrum.is_symmetric:
+        raise UndefinedError("The best rank-k approximation comes from the SVD. Use task = svd.")
+    squares = [x * x for x in q.vector("eigenvalues")]
+    return sorted(place + 1 for place in descending_order(squares)[:k])
+
+
+@rule("approximation")
+def truncate(q: Known, _: int) -> Matrix:
+    """Project onto the kept components, then undo the scaling and the centering."""
+    vectors = {j: q.vector(f"v{j}") for j in q["kept"]}
+    if not q.has("table"):
+        if q.has("spectrum"):
+            return q.matrix("subject") @ q.spectrum.projection(vectors)
+        stretched = Matrix.of_columns(scaled(v, q[f"lambda{j}"]) for j, v in vectors.items())
+        return stretched @ Matrix(vectors.values())
+    if len(vectors) >= q.count("rank"):
+        return q.matrix(next(name for name in ("X", "Z", "A") if q.is_given(name)))
+    table, columns = q.matrix("table"), q.spectrum.projection(vectors).columns
+    if q.conventions.standardize:
+        columns = tuple(
+            scaled(column, sd) for column, sd in zip(columns, q.vector("sd"), strict=True)
+        )
+    offsets = q.vector("mean") if q.is_given("X") else (ZERO,) * len(columns)
+    pairs = list(zip(columns, offsets, strict=True))
+    return table.map_rows(lambda row: [dot(row, c) + offset for c, offset in pairs], len(pairs))
+
+
+@rule("error")
+def truncation_error(q: Known, _: int) -> Number:
+    """The Frobenius norm of what is left: √(Σs²) over the dropped components."""
+    kept = q["kept"]
+    dropped = [j for j in range(1, q.count("size") + 1) if j not in kept]
+    if q.task == "pca" and q.is_given("singular_values"):
+        return root_of(add_up(q.number(f"s{j}") ** 2 for j in dropped))
+    values = [q.number(f"lambda{j}") for j in dropped]
+    if q.task == "eigen" or (q.task == "pca" and not q.has("table") and q.has("spectrum")):
+        return root_of(dot(values, values))
+    if not q.conventions.standardize:
+        return root_of(add_up(values) * square_scale(q))
+    # In the data's own units, each dropped direction is stretched by the standard deviations.
+    scales = q.vector("scales")
+    lengths = [dot(entrywise(v, v), scales) for v in (q.vector(f"v{j}") for j in dropped)]
+    return root_of(dot(values, lengths) * square_scale(q))

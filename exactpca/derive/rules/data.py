@@ -1,0 +1,213 @@
+"""From data to the matrix that is decomposed."""
+
+from exactpca.derive.rule import Known, Missing, UndefinedError, divided, require, rule
+from exactpca.exact.number import ONE, Number, Rational, Vector
+from exactpca.exact.radicals import positive_sqrt, sqrt
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.spectrum import Spectrum
+from exactpca.linalg.vectors import entrywise, scaled
+
+_DIRECT_SIZE = 8
+
+
+def _offset(divisor: str) -> int:
+    return 0 if divisor == "n" else 1
+
+
+@rule("n")
+def count_rows(q: Known, _: int) -> Number:
+    for name in ("X", "Z", "A", "scores"):
+        if q.is_given(name):
+            return Rational(q.matrix(name).shape[0])
+    for j in q.mentioned:
+        if q.is_given(f"scores{j}"):
+            return Rational(len(q[f"scores{j}"]))
+    raise Missing
+
+
+@rule("n", "pca")
+def n_from_divisor(q: Known, _: int) -> Number:
+    return q.number("divisor") + _offset(q.conventions.divisor)
+
+
+@rule("p")
+def count_columns(q: Known, _: int) -> Number:
+    for name in ("X", "Z", "A", "gram", "S", "R"):
+        if q.is_given(name):
+            return Rational(q.matrix(name).shape[1])
+    vectors = [f"{stem}{j}" for j in q.mentioned for stem in ("v", "direction", "correlations")]
+    for name in ("mean", "sd", "x", "c", *vectors, "eigenvalues", "sdev", "pve", "cumulative"):
+        if q.is_given(name):
+            return Rational(len(q[name]))
+    for j in q.mentioned:
+        if q.is_given(f"partial{j}"):
+            return Rational(len(q[f"partial{j}"].known) + 1)
+    require(q.is_given("charpoly"))
+    return Rational(len(q["charpoly"]) - 1)
+
+
+@rule("p", "pca")
+def p_from_total(q: Known, _: int) -> Number:
+    """Standardized variables have variance 1 each."""
+    require(q.conventions.standardize and not q.is_given("singular_values"))
+    return q.number("total_variance") / standardized_variance(q)
+
+
+@rule("divisor", "pca")
+def divisor_from_n(q: Known, _: int) -> Number:
+    return q.number("n") - _offset(q.conventions.divisor)
+
+
+@rule("divisor", "pca")
+def divisor_from_pair(q: Known, _: int) -> Number:
+    """divisor = s²/λ"""
+    for j in sorted({1, *q.mentioned}):
+        if q.has(f"s{j}") and q.has(f"lambda{j}") and q[f"lambda{j}"]:
+            return q.number(f"s{j}") ** 2 / q.number(f"lambda{j}")
+    raise Missing
+
+
+@rule("divisor", "pca")
+def divisor_from_totals(q: Known, _: int) -> Number:
+    """divisor = Σs²/(total variance)"""
+    require(q.is_given("singular_values"))
+    return divided(
+        sum((s * s for s in q.vector("singular_values")), Rational(0)), q["total_variance"]
+    )
+
+
+@rule("mean", "pca")
+def column_means(q: Known, _: int) -> Vector:
+    return scaled(q.matrix("X").column_sums(), 1 / q.number("n"))
+
+
+@rule("Z", "pca")
+def center(q: Known, _: int) -> Matrix:
+    return q.matrix("X").shifted(q.vector("mean"))
+
+
+@rule("gram", "pca svd")
+def cross_products(q: Known, _: int) -> Matrix:
+    """ZᵀZ, or AᵀA"""
+    return q.matrix("Z" if q.task == "pca" else "A").gram()
+
+
+@rule("gram", "pca")
+def gram_from_covariance(q: Known, _: int) -> Matrix:
+    return q.matrix("S") * q.number("divisor")
+
+
+@rule("S", "pca")
+def covariance(q: Known, _: int) -> Matrix:
+    """S = ZᵀZ/divisor"""
+    return q.matrix("gram") * (1 / q.number("divisor"))
+
+
+@rule("S", "pca")
+def covariance_from_correlation(q: Known, _: int) -> Matrix:
+    """Sᵢⱼ = Rᵢⱼ·sdᵢ·sdⱼ"""
+    require(q.is_given("R") and q.is_given("sd"))
+    return _rescaled(q.matrix("R"), q.vector("sd")) * standardized_variance(q)
+
+
+@rule("S", "pca")
+def covariance_from_eigenpairs(q: Known, _: int) -> Matrix:
+    require(not q.conventions.standardize)
+    return from_eigenpairs(q)
+
+
+def from_eigenpairs(q: Known) -> Matrix:
+    """V·Λ·Vᵀ, when the problem gives eigenvectors in place of a matrix."""
+    stems = ("v", "direction", "partial")
+    require(any(q.is_given(f"{stem}{j}") for j in q.mentioned for stem in stems))
+    values, vectors = q.vector("eigenvalues"), q.matrix("V")
+    require(len(values) == vectors.shape[1])
+    return vectors @ Matrix.diagonal_of(values) @ vectors.transposed()
+
+
+def _rescaled(matrix: Matrix, factors: Vector) -> Matrix:
+    rows = zip(matrix.rows, factors, strict=True)
+    return Matrix(entrywise(scaled(row, factor), factors) for row, factor in rows)
+
+
+def standardized_variance(q: Known) -> Number:
+    """1, unless the data are scaled with one divisor and their variance taken with the other."""
+    if q.conventions.scale_divisor == q.conventions.divisor:
+        return ONE
+    return (q.number("n") - _offset(q.conventions.scale_divisor)) / q.number("divisor")
+
+
+@rule("scales", "pca")
+def column_variances(q: Known, _: int) -> Vector:
+    return scaled(q.matrix("S").diagonal, 1 / standardized_variance(q))
+
+
+@rule("sd", "pca")
+def standard_deviations(q: Known, _: int) -> Vector:
+    return tuple(positive_sqrt(x) if x else sqrt(x) for x in q.vector("scales"))
+
+
+@rule("R", "pca")
+def correlation(q: Known, _: int) -> Matrix:
+    """Rᵢⱼ = Sᵢⱼ/√(Sᵢᵢ·Sⱼⱼ)"""
+    covariances = q.matrix("S")
+    if not all(covariances.diagonal):
+        raise UndefinedError("A variable with no variance has no correlations.")
+    return _rescaled(covariances, tuple(1 / positive_sqrt(x) for x in covariances.diagonal))
+
+
+@rule("R", "pca")
+def correlation_from_eigenpairs(q: Known, _: int) -> Matrix:
+    require(q.conventions.standardize)
+    return from_eigenpairs(q) * (1 / standardized_variance(q))
+
+
+@rule("A", "eigen")
+def matrix_from_eigenpairs(q: Known, _: int) -> Matrix:
+    """A = V·Λ·V⁻¹"""
+    require(all(q.is_given(f"direction{j}") for j in range(1, q.count("p") + 1)))
+    vectors = Matrix.of_columns(q.vector(f"direction{j}") for j in range(1, q.count("p") + 1))
+    require(vectors.rank() == vectors.shape[0])
+    return vectors @ Matrix.diagonal_of(q.vector("eigenvalues")) @ vectors.inverse()
+
+
+@rule("table", "pca svd")
+def table_to_decompose(q: Known, _: int) -> Matrix:
+    if q.task == "svd":
+        return q.matrix("A")
+    centered = q.matrix("Z")
+    if not q.conventions.standardize:
+        return centered
+    shrink = tuple(1 / x for x in q.vector("sd"))
+    return centered.map_rows(lambda row: entrywise(row, shrink), len(shrink))
+
+
+@rule("subject")
+def matrix_to_decompose(q: Known, _: int) -> Matrix:
+    if q.task != "pca":
+        return q.matrix("A" if q.task == "eigen" else "gram")
+    if not q.conventions.standardize:
+        return q.matrix("S")
+    return q.matrix("R") * standardized_variance(q)
+
+
+@rule("spectrum", "pca")
+def similar_eigenproblem(q: Known, _: int) -> Spectrum:
+    """R = D^(-1/2)·S·D^(-1/2) has the eigenvalues of D⁻¹S, which has no square roots."""
+    require(q.conventions.standardize and has_matrix(q) and not q.is_given("R"))
+    covariances, scales = q.matrix("S"), q.vector("scales")
+    size = len(scales)
+    require(size > 2 and not covariances.is_symbolic)
+    require(size > _DIRECT_SIZE or not q.has("R") or not q.matrix("R").is_rational)
+    rows = zip(covariances.rows, scales, strict=True)
+    return Spectrum(Matrix(scaled(row, 1 / scale) for row, scale in rows), scales)
+
+
+@rule("spectrum")
+def eigenproblem(q: Known, _: int) -> Spectrum:
+    require(has_matrix(q))
+    return Spectrum(q.matrix("subject"))
+
+
+def has_matrix(q: Known) -> bool:
+    return any(map(q.is_given, ("A", "S", "X", "Z", "R", "gram")))

@@ -1,0 +1,161 @@
+"""Eigenvectors, their signs, and diagonalization."""
+
+from exactpca.derive.problem import Incomplete
+from exactpca.derive.rule import Known, UndefinedError, require, rule
+from exactpca.derive.rules.eigenvalues import root_of
+from exactpca.exact.number import ZERO, Number, Rational, Vector, dot
+from exactpca.exact.roots import add_up
+from exactpca.exact.tidy import apparent_sign, descending_order, tidy_direction
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.vectors import are_parallel, scaled, squared_length, unit
+
+_STATED = ("v", "direction", "partial")
+
+
+def _flip(q: Known, j: int) -> int:
+    return -1 if j in q.conventions.flips else 1
+
+
+def _tool_sign(like: str | None, vector: Vector) -> int:
+    if like == "sklearn":
+        return apparent_sign(vector[descending_order([x * x for x in vector])[0]])
+    return apparent_sign(add_up(vector)) or 1
+
+
+@rule("w#")
+def solve_for_direction(q: Known, j: int) -> Vector:
+    """(A − λI)w = 0"""
+    spectrum = q.spectrum
+    q[f"lambda{j}"]
+    direction = spectrum.direction(j)
+    if direction is None:
+        space = spectrum.space_of(j)
+        raise UndefinedError(
+            f"There is no v{j}: lambda{j} is repeated {len(space.numbers)} times but has only"
+            f" {len(spectrum.directions(space))} independent eigenvector(s), so the matrix is"
+            " defective."
+        )
+    sign = _flip(q, j)
+    if q.conventions.like in ("sklearn", "factominer"):
+        sign *= _tool_sign(q.conventions.like, spectrum.unit(direction))
+    return direction if sign == 1 else scaled(direction, sign)
+
+
+@rule("v#")
+def normalize(q: Known, j: int) -> Vector:
+    """v = w/‖w‖"""
+    return q.spectrum.unit(q.vector(f"w{j}"))
+
+
+@rule("v#")
+def normalize_given_direction(q: Known, j: int) -> Vector:
+    return scaled(unit(q.vector(f"direction{j}")), _flip(q, j))
+
+
+@rule("v#")
+def missing_loading(q: Known, j: int) -> Vector:
+    """The squares add up to 1. The sign is positive, unless it is asked for or forced."""
+    partial: Incomplete = q[f"partial{j}"]
+    size = root_of(1 - dot(partial.known, partial.known))
+    before, after = partial.known[: partial.place], partial.known[partial.place :]
+    sign = -1 if partial.is_negative else 1
+    for other in q.mentioned:
+        stated = other != j and any(q.is_given(f"{stem}{other}") for stem in _STATED)
+        if stated and not partial.is_negative and (other < j or not q.is_given(f"partial{other}")):
+            if not q.has(f"v{other}"):
+                continue
+            vector = q.vector(f"v{other}")
+            if pull := dot((*before, ZERO, *after), vector) * vector[partial.place]:
+                sign = -apparent_sign(pull)
+                break
+    return (*before, size * sign, *after)
+
+
+@rule("v#", "pca svd")
+def last_direction(q: Known, j: int) -> Vector:
+    """The last eigenvector is perpendicular to all the others."""
+    rest = [i for i in range(1, q.count("p") + 1) if i != j]
+    require(j <= q.count("p") and rest)
+    require(all(any(q.is_given(f"{stem}{i}") for stem in _STATED) for i in rest))
+    free = Matrix(q.vector(f"v{i}") for i in rest).null_space()
+    require(len(free) == 1)
+    return scaled(unit(tidy_direction(free[0])), _flip(q, j))
+
+
+def vector_numbers(q: Known) -> list[int]:
+    """The components that V has a column for."""
+    if q.task == "svd" and not q.conventions.full and q.has("n"):
+        return list(range(1, min(q.count("n"), q.count("p")) + 1))
+    numbers = range(1, q.count("p") + 1)
+    if q.task == "eigen" and q.has("spectrum") and not q.spectrum.is_symmetric:
+        return [j for j in numbers if q.spectrum.direction(j) is not None]
+    return list(numbers)
+
+
+@rule("V")
+def gather_eigenvectors(q: Known, _: int) -> Matrix:
+    return Matrix.of_columns(q.vector(f"v{j}") for j in vector_numbers(q))
+
+
+@rule("components", "pca")
+def vectors_as_rows(q: Known, _: int) -> Matrix:
+    """scikit-learn's `components_`."""
+    return Matrix(q.matrix("V").columns)
+
+
+@rule("geometric_multiplicity")
+def count_eigenvectors(q: Known, _: int) -> Vector:
+    spectrum = q.spectrum
+    for space in spectrum.spaces:
+        q[f"w{space.first}"]
+    return tuple(Rational(len(spectrum.directions(space))) for space in spectrum.spaces)
+
+
+@rule("diagonalizable")
+def compare_multiplicities(q: Known, _: int) -> bool:
+    return q.vector("geometric_multiplicity") == q.vector("algebraic_multiplicity")
+
+
+def _require_diagonalizable(q: Known) -> None:
+    if not q["diagonalizable"]:
+        raise UndefinedError(
+            "The matrix is not diagonalizable: a repeated eigenvalue has too few independent"
+            " eigenvectors. Ask for algebraic_multiplicity and geometric_multiplicity to see which."
+        )
+
+
+@rule("P", "eigen")
+def diagonalizing_matrix(q: Known, _: int) -> Matrix:
+    """A = P·D·P⁻¹. For a symmetric matrix P is orthogonal."""
+    _require_diagonalizable(q)
+    stem = "v" if q.spectrum.is_symmetric else "w"
+    return Matrix.of_columns(q.vector(f"{stem}{j}") for j in vector_numbers(q))
+
+
+@rule("D", "eigen")
+def diagonal_matrix(q: Known, _: int) -> Matrix:
+    _require_diagonalizable(q)
+    return Matrix.diagonal_of(q.vector("eigenvalues"))
+
+
+@rule("image_c")
+def image_of_candidate(q: Known, _: int) -> Vector:
+    candidate = q.vector("c")
+    return q.matrix("subject").times(candidate)
+
+
+@rule("quadratic_c")
+def quadratic_form(q: Known, _: int) -> Number:
+    """cᵀSc"""
+    return dot(q.vector("c"), q.vector("image_c"))
+
+
+@rule("variance_c")
+def variance_along(q: Known, _: int) -> Number:
+    """cᵀSc/cᵀc"""
+    return q.number("quadratic_c") / squared_length(q.vector("c"))
+
+
+@rule("is_eigenvector_c")
+def candidate_is_eigenvector(q: Known, _: int) -> bool:
+    return are_parallel(q.vector("c"), q.vector("image_c"))

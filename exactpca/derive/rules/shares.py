@@ -1,0 +1,130 @@
+"""Proportions of variance, and how many components to keep."""
+
+from exactpca.derive.rule import Known, Missing, UndefinedError, entry, require, rule
+from exactpca.derive.rules.data import standardized_variance
+from exactpca.derive.rules.eigenvalues import each, others
+from exactpca.exact.number import ONE, ZERO, Number, Rational, Vector, compare, dot
+from exactpca.exact.roots import add_up
+
+_SHARING = "pca svd"
+
+
+def _total(q: Known) -> Number:
+    total = q.number("total_variance")
+    if not total:
+        raise UndefinedError("The total variance is zero, so it has no proportions.")
+    return total
+
+
+def _at_least(a: Number, b: Number, subject: str) -> bool:
+    order = compare(a, b)
+    if order is None:
+        raise UndefinedError(f"{subject} depends on the symbols. Narrow them with assume.")
+    return order >= 0
+
+
+@rule("pve#", _SHARING)
+def pick_share(q: Known, j: int) -> Number:
+    require(q.is_given("pve"))
+    return entry(q.vector("pve"), j)  # type: ignore[no-any-return]
+
+
+@rule("pve#", _SHARING)
+def share(q: Known, j: int) -> Number:
+    """λ/total"""
+    return q.number(f"lambda{j}") / _total(q)
+
+
+@rule("pve#", _SHARING)
+def share_of_squares(q: Known, j: int) -> Number:
+    """s²/Σs², as the divisor cancels."""
+    require(q.is_given("singular_values"))
+    values = q.vector("singular_values")
+    require(any(values))
+    return q.number(f"s{j}") ** 2 / dot(values, values)
+
+
+@rule("pve#", _SHARING)
+def share_from_cumulative(q: Known, j: int) -> Number:
+    require(q.is_given("cumulative") or {j, j - 1} & set(q.mentioned))
+    return q.number(f"cumulative{j}") - (q.number(f"cumulative{j - 1}") if j > 1 else ZERO)
+
+
+@rule("pve#", _SHARING)
+def last_share(q: Known, j: int) -> Number:
+    """The shares add up to 1."""
+    return 1 - add_up(others(q, "pve", j))
+
+
+@rule("cumulative#", _SHARING)
+def pick_cumulative(q: Known, j: int) -> Number:
+    require(q.is_given("cumulative"))
+    return entry(q.vector("cumulative"), j)  # type: ignore[no-any-return]
+
+
+@rule("cumulative#", _SHARING)
+def cumulative_share(q: Known, j: int) -> Number:
+    """(λ₁ + … + λⱼ)/total"""
+    return add_up(each(q, "lambda", j)) / _total(q)
+
+
+@rule("cumulative#", _SHARING)
+def sum_of_shares(q: Known, j: int) -> Number:
+    return add_up(each(q, "pve", j))
+
+
+@rule("cumulative#", _SHARING)
+def all_of_the_variance(q: Known, j: int) -> Number:
+    require(j == q.count("p"))
+    return ONE
+
+
+@rule("cumulative#", _SHARING)
+def cumulative_from_previous(q: Known, j: int) -> Number:
+    require(j > 1 and j in q.mentioned)
+    return q.number(f"cumulative{j - 1}") + q.number(f"pve{j}")
+
+
+@rule("cumulative#", _SHARING)
+def cumulative_from_next(q: Known, j: int) -> Number:
+    require(j + 1 in q.mentioned)
+    return q.number(f"cumulative{j + 1}") - q.number(f"pve{j + 1}")
+
+
+@rule("pve", _SHARING)
+def gather_shares(q: Known, _: int) -> Vector:
+    return each(q, "pve")
+
+
+@rule("cumulative", _SHARING)
+def gather_cumulative(q: Known, _: int) -> Vector:
+    return each(q, "cumulative")
+
+
+@rule("k", _SHARING)
+def components_for_threshold(q: Known, _: int) -> Number:
+    """The first k with cumulativeₖ ≥ threshold."""
+    threshold = q.number("threshold")
+    last = q.count("size") if q.has("size") else max(q.mentioned, default=0)
+    for k in range(1, last + 1):
+        if _at_least(q.number(f"cumulative{k}"), threshold, "The number of components"):
+            return Rational(k)
+    raise Missing
+
+
+@rule("kaiser", "pca")
+def kaiser_rule(q: Known, _: int) -> Number:
+    """Count the eigenvalues above their mean, which is 1 for a correlation matrix."""
+    mean = q.number("mean_eigenvalue")
+    last = q.count("size") if q.has("size") else max(q.mentioned, default=0) + 1
+    for j in range(1, last + 1):
+        if _at_least(mean, q.number(f"lambda{j}"), "Kaiser's rule"):
+            return Rational(j - 1)
+    return Rational(last)
+
+
+@rule("mean_eigenvalue", "pca")
+def average_variance(q: Known, _: int) -> Number:
+    if q.conventions.standardize:
+        return standardized_variance(q)
+    return q.number("total_variance") / q.number("p")

@@ -1,0 +1,157 @@
+"""Refuses givens that make no sense by themselves, naming the cause and the way out."""
+
+from exactpca import limits
+from exactpca.derive.engine import Derivation
+from exactpca.derive.problem import Given, Problem
+from exactpca.derive.quantities import split
+from exactpca.errors import LimitError, ProblemError
+from exactpca.exact.number import Number, dot
+from exactpca.linalg.matrix import Matrix
+from exactpca.notation.portable import show
+
+_LEAST = {"n": 2, "p": 1, "k": 1, "divisor": 1, "rank": 0, "kaiser": 0}
+_NEVER_NEGATIVE = ("singular_values", "s#", "sd", "sdev", "sdev#", "variance#", "total_variance")
+_SHARES = ("pve", "pve#", "cumulative", "cumulative#", "threshold")
+_PER_VARIABLE = ("mean", "sd", "x", "c", "v#", "direction#", "correlations#")
+_MATRIX_NAMES = {"S": "A covariance matrix", "R": "A correlation matrix", "gram": "ZᵀZ"}
+
+
+def is_negative(x: Number) -> bool:
+    return x.sign() == -1
+
+
+def validate_given(problem: Problem, given: Given) -> None:
+    name, value = given.name, given.value
+    pattern, number = split(name)
+    if (
+        max(number, len(value) if isinstance(value, tuple) and pattern != "scores#" else 0)
+        > limits.VARIABLES + 1
+    ):
+        raise LimitError(f"{name} goes past {limits.VARIABLES} variables, which is the limit.")
+    if isinstance(value, Matrix):
+        _validate_matrix(problem, name, value)
+        return
+    values = value if isinstance(value, tuple) else (value,)
+    never_negative = pattern in _NEVER_NEGATIVE or (
+        pattern in ("eigenvalues", "lambda#", "trace", "det") and problem.task != "eigen"
+    )
+    if name in _LEAST and is_negative(value - _LEAST[name]):
+        raise ProblemError(f"{name} is {show(value)}, but it must be at least {_LEAST[name]}.")
+    if name == "p" and is_negative(limits.VARIABLES - value):
+        raise LimitError(f"p is over {limits.VARIABLES}, which is the limit.")
+    if never_negative and any(map(is_negative, values)):
+        raise ProblemError(f"{name} is {show(value)}, but it cannot be negative in {problem.task}.")
+    if pattern in _SHARES and any(is_negative(x) or is_negative(1 - x) for x in values):
+        raise ProblemError(
+            f"{name} is {show(value)}, but a proportion lies between 0 and 1. Write 80% or 0.8."
+        )
+    if pattern in ("c", "v#", "direction#") and not any(values):
+        raise ProblemError(f"{stated_name(name)} is the zero vector, which has no direction.")
+    if name == "sd" and problem.conventions.standardize and not all(values):
+        raise ProblemError("sd has a zero in it, so that variable cannot be standardized.")
+    if pattern == "partial#" and is_negative(1 - (squares := dot(value.known, value.known))):
+        raise ProblemError(
+            f"The squares of the known entries of v{number} add up to {show(squares)}, which is"
+            " over 1, so no missing entry can make it a unit vector."
+        )
+
+
+def stated_name(name: str) -> str:
+    """The name under which the sheet states a given."""
+    pattern, number = split(name)
+    return f"v{number}" if pattern in ("direction#", "partial#") else name
+
+
+def _column(problem: Problem, index: int) -> str:
+    names = problem.origin.variables
+    return f"column {index + 1}" + (f" ({names[index]})" if names else "")
+
+
+def _validate_matrix(problem: Problem, name: str, matrix: Matrix) -> None:
+    height, width = matrix.shape
+    if width > limits.VARIABLES:
+        raise LimitError(f"{name} has {width:,} columns; the limit is {limits.VARIABLES}.")
+    if name in ("X", "Z") and height < 2:
+        raise ProblemError(
+            f"{name} has one observation, and a variance needs at least two. Rows are"
+            " observations; if yours are in columns, use --transpose."
+        )
+    if name == "Z":
+        for index, total in enumerate(matrix.column_sums()):
+            if total:
+                raise ProblemError(
+                    f"Z is not centered: {_column(problem, index)} adds up to {show(total)},"
+                    " not 0. Give the data as X, and it will be centered for you."
+                )
+    if name == "A" and problem.task == "eigen" and height != width:
+        raise ProblemError(
+            f"Eigenvalues need a square matrix, and this one is {height} × {width}."
+            " Use svd for its singular values, or pca if its rows are observations."
+        )
+    if name in _MATRIX_NAMES:
+        _validate_covariance(name, matrix)
+
+
+def _validate_covariance(name: str, matrix: Matrix) -> None:
+    subject, (height, width) = _MATRIX_NAMES[name], matrix.shape
+    if height != width:
+        raise ProblemError(
+            f"{subject} is square, but {name} is {height} × {width}. If its rows are"
+            " observations, give it as the data X."
+        )
+    if not matrix.is_symmetric:
+        rows = matrix.rows
+        i, j = next(
+            (i, j) for i in range(width) for j in range(i, width) if rows[i][j] != rows[j][i]
+        )
+        raise ProblemError(
+            f"{subject} is symmetric, but {name} is not: row {i + 1}, column {j + 1} is"
+            f" {show(rows[i][j])} and row {j + 1}, column {i + 1} is {show(rows[j][i])}."
+            " Correct the entry, or use eigen for a general matrix."
+        )
+    if name == "R" and (off := [i for i, x in enumerate(matrix.diagonal) if x != 1]):
+        raise ProblemError(
+            f"{subject} has ones on its diagonal, but R has {show(matrix.diagonal[off[0]])} in"
+            f" row {off[0] + 1}. Give a covariance matrix as S."
+        )
+    # The roots are all real, so none is negative just when the coefficients alternate in sign.
+    alternating = (c * (-1) ** k for k, c in enumerate(matrix.charpoly))
+    if any(map(is_negative, (*matrix.diagonal, *alternating))):
+        raise ProblemError(
+            f"{subject} is positive semidefinite, but {name} is not: it has a negative"
+            " eigenvalue, which would be a negative variance. Check its entries, or use eigen"
+            " for a general matrix."
+        )
+
+
+def validate_together(derivation: Derivation, given: Given) -> None:
+    """`given` against the shape that the givens before it fix."""
+    pattern, number = split(given.name)
+    name = stated_name(given.name)
+    if not derivation.has("p"):
+        return
+    size = derivation.number("p")
+    length = len(given.value.known) + 1 if pattern == "partial#" else 0
+    if pattern in _PER_VARIABLE:
+        length = len(given.value)
+    elif given.name in ("X", "Z", *_MATRIX_NAMES):
+        length = given.value.shape[1]
+    if length and size != length:
+        raise ProblemError(f"{name} has {length} entries, but there are {show(size)} variables.")
+    if is_negative(size - number) or (name == "k" and is_negative(size - given.value)):
+        wanted = f"k = {show(given.value)}" if name == "k" else name
+        raise ProblemError(f"{wanted} is given, but there are only {show(size)} components.")
+
+
+def validate_whole(derivation: Derivation) -> None:
+    problem = derivation.problem
+    last = max(problem.conventions.flips, default=0)
+    if last and derivation.has("p") and is_negative(derivation.number("p") - last):
+        raise ProblemError(f"flip names v{last}, but there are only {show(derivation['p'])}.")
+    if problem.conventions.standardize and problem.matrix and derivation.has("S"):
+        for index, variance in enumerate(derivation.matrix("S").diagonal):
+            if not variance:
+                raise ProblemError(
+                    f"Cannot standardize: {_column(problem, index)} is constant, so its standard"
+                    " deviation is 0. Leave it out with --columns, or do not standardize."
+                )
