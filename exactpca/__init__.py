@@ -1,1 +1,56 @@
-"""Exact eigenvalues, SVD and PCA, written out step by step."""
+"""Exact eigenvalues, SVD and PCA, written out step by step.
+
+>>> import exactpca
+>>> exactpca.pca(cov=[[5, 2], [2, 2]])["lambda1"]
+6
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from exactpca.errors import (
+    ExactPCAError,
+    LimitError,
+    NotEnoughGivenError,
+    OutputError,
+    ProblemError,
+    ReadError,
+)
+
+if TYPE_CHECKING:
+    from exactpca.api.solution import Solution
+    from exactpca.api.tasks import eigen, pca, solve, svd
+
+__all__ = [
+    "ExactPCAError",
+    "LimitError",
+    "NotEnoughGivenError",
+    "OutputError",
+    "ProblemError",
+    "ReadError",
+    "Solution",
+    "eigen",
+    "pca",
+    "solve",
+    "svd",
+]
+
+# These load on first use, so that `exactpca --help` does not wait for SymPy.
+_HOMES = {
+    "Solution": "solution",
+    "eigen": "tasks",
+    "pca": "tasks",
+    "solve": "tasks",
+    "svd": "tasks",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'exactpca' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"exactpca.api.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__():
+        return __all__

@@ -1,0 +1,3 @@
+from exactpca.cli import run
+
+run()

@@ -1,0 +1,1 @@
+"""The Python interface. `exactpca` itself exports what users need from here."""

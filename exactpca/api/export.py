@@ -1,0 +1,117 @@
+"""A solution as JSON. docs/json.md describes the format."""
+
+from decimal import Decimal
+from typing import Any
+
+from exactpca.derive.goals import goals
+from exactpca.derive.quantities import KINDS, split
+from exactpca.derive.reconcile import Worked
+from exactpca.exact.number import Deferred, Number, imaginary_part, real_part
+from exactpca.exact.rounding import visible
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.spectrum import Spectrum
+from exactpca.notation.portable import Portable
+from exactpca.render.math.latex import latex
+from exactpca.render.math.source import source
+
+_EXACT_VARIABLES = 12
+_LISTED_ROWS = 200
+_ALWAYS_EXACT = {"eigenvalues", "lambda#", "singular_values", "s#", "variance#", "sdev", "sdev#"}
+_ALWAYS_EXACT |= {"pve", "pve#", "cumulative", "cumulative#", "norm"}
+_BESIDES = {
+    "pca": "n p mean sd S charpoly trace det rank total_variance",
+    "eigen": "charpoly trace det rank algebraic_multiplicity geometric_multiplicity diagonalizable",
+    "svd": "gram charpoly rank",
+}
+
+
+def solution_data(worked: Worked, places: int) -> dict[str, Any]:
+    problem, derivation = worked.problem, worked.derivation
+    names = goals(worked)
+    size = derivation.spectrum.size if problem.matrix else 0
+    if not problem.find:
+        besides = _BESIDES[problem.task].split() if problem.matrix else list(derivation.givens)
+        besides += ["R"] * (problem.conventions.standardize and 0 < size <= _EXACT_VARIABLES)
+        besides = [x for x in besides if split(x)[0] in KINDS and derivation.exists(x)]
+        is_long = "scores" in names and derivation.count("n") > _LISTED_ROWS
+        names = besides + [name for name in names if not (is_long and name == "scores")]
+    writer = _Writer(Portable(problem.scope.symbols), places)
+    values = {
+        name: writer.value(
+            derivation[name], size <= _EXACT_VARIABLES or split(name)[0] in _ALWAYS_EXACT
+        )
+        for name in names
+    }
+    conventions: dict[str, Any] = {
+        "divisor": problem.conventions.divisor,
+        "standardize": problem.conventions.standardize,
+    }
+    conventions |= {"like": problem.conventions.like} if problem.conventions.like else {}
+    conventions |= {"full": True} if problem.conventions.full else {}
+    extras = {
+        "contradictions": [contradiction.message for contradiction in worked.contradictions],
+        "variables": list(problem.origin.variables),
+        "labels": list(problem.origin.labels),
+        "dropped_rows": problem.origin.dropped_rows,
+        "eigenvector_formulas": writer.left_out and _formulas(derivation.spectrum, writer),
+    }
+    definitions = writer.portable.definitions
+    return {
+        "task": problem.task,
+        "conventions": conventions,
+        "definitions": {source(name): source(formula) for name, formula in definitions.items()},
+        "values": values,
+        **{name: extra for name, extra in extras.items() if extra},
+    }
+
+
+class _Writer:
+    def __init__(self, portable: Portable, places: int) -> None:
+        self.portable = portable
+        self.left_out = False
+        self._places = places
+
+    def value(self, value: Any, in_full: bool) -> Any:
+        if isinstance(value, bool):
+            return value
+        if not isinstance(value, Number):
+            return [
+                self.value(x, in_full) for x in (value.rows if isinstance(value, Matrix) else value)
+            ]
+        decimal = decimal_text(value, self._places)
+        if isinstance(value, Deferred) and not in_full:
+            self.left_out = True
+            return {"exact": None, "latex": None, "decimal": decimal}
+        formula = self.portable.number(value)
+        return {"exact": source(formula), "latex": latex(formula), "decimal": decimal}
+
+    def exact(self, values: tuple[Number, ...]) -> list[str]:
+        return [source(self.portable.number(x)) for x in values]
+
+
+def decimal_text(x: Number, places: int) -> str | None:
+    """As SymPy reads it."""
+
+    def text(value: Decimal) -> str:
+        return f"{value:f}" if -int(value.as_tuple().exponent) <= places else f"{value:e}"
+
+    if x.is_symbolic:
+        return None
+    real = text(visible(real_part(x), places))
+    if not (imaginary := imaginary_part(x)):
+        return real
+    size = text(visible(imaginary, places))
+    return f"{real} {'-' if size[0] == '-' else '+'} {size.lstrip('-')}*I"
+
+
+def _formulas(spectrum: Spectrum, writer: _Writer) -> list[dict[str, Any]]:
+    return [
+        {
+            "factor": writer.exact(factor.polynomial),
+            "eigenvalues": [j for s in spectrum.spaces if s.factor is factor for j in s.numbers],
+            "vectors": [list(map(writer.exact, w.rows)) for w in spectrum.formulas(factor)],
+            "weights": writer.exact(spectrum.weights) if spectrum.weights else None,
+        }
+        for factor in spectrum.factors
+        if factor.degree > 2
+    ]

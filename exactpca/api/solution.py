@@ -1,0 +1,94 @@
+"""A problem whose quantities are worked out when they are asked for."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+from exactpca.api.printable import Printable
+from exactpca.derive.goals import value_of
+from exactpca.derive.problem import Problem
+from exactpca.derive.quantities import known_name
+from exactpca.derive.reconcile import reconcile
+from exactpca.errors import ProblemError
+from exactpca.exact.number import Number
+from exactpca.exact.rounding import decimals
+from exactpca.explain.style import Style, checked_places
+from exactpca.lazy import cached_property
+from exactpca.linalg.matrix import Matrix
+from exactpca.model.document import Document
+from exactpca.model.sheet import Sheet
+from exactpca.notation.symbolic import Converter
+from exactpca.read.names import canonical
+
+
+class Solution(Printable):
+    """Made by `eigen`, `svd`, `pca` or `solve`. It may be pickled, and shared by threads."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._turn = RLock()
+        self.worked = reconcile(Problem.of(sheet))
+
+    def __reduce__(self) -> tuple[type[Solution], tuple[Sheet]]:
+        return Solution, (self._sheet,)
+
+    def __repr__(self) -> str:
+        problem = self.worked.problem
+        return f"<Solution of {problem.task}, given {', '.join(g.name for g in problem.givens)}>"
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        return ()
+
+    @property
+    def contradictions(self) -> list[str]:
+        """A sentence for each given that the others contradict."""
+        return [contradiction.message for contradiction in self.worked.contradictions]
+
+    def _value(self, name: str) -> Any:
+        return value_of(self.worked, known_name(canonical(str(name))))
+
+    @cached_property
+    def _converter(self) -> Converter:
+        return Converter(self.worked.problem.scope.symbols)
+
+    def __getitem__(self, name: str) -> Any:
+        """A SymPy expression, a list of them, a SymPy matrix or a bool."""
+        with self._turn:
+            return self._converter.value(self._value(name))
+
+    def __contains__(self, name: str) -> bool:
+        """Whether the givens settle the quantity."""
+        with self._turn:
+            return self.worked.derivation.exists(known_name(canonical(name)))
+
+    def decimal(self, name: str, places: int = 4) -> Any:
+        """Correctly rounded `Decimal`s, in nested lists for a list or a matrix.
+
+        A complex value is a named pair `(real, imag)`, and a value with symbols is None.
+        """
+        checked_places(places)
+        with self._turn:
+            value = self._value(name)
+            if isinstance(value, bool):
+                raise ProblemError(f"{name} is yes or no, so it has no decimal.")
+            if isinstance(value, Number):
+                return decimals((value,), places)[0]
+            if not isinstance(value, Matrix):
+                return decimals(value, places)
+            flat, width = decimals(value.entries, places), value.shape[1]
+            return [flat[start : start + width] for start in range(0, len(flat), width)]
+
+    def document(self, style: Style) -> Document:
+        from exactpca.explain.solution import worked_example
+
+        with self._turn:
+            return worked_example(self.worked, style)
+
+    def data(self, style: Style) -> Any:
+        from exactpca.api.export import solution_data
+
+        with self._turn:
+            return solution_data(self.worked, style.decimals)

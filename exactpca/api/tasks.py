@@ -1,0 +1,103 @@
+"""`eigen`, `svd` and `pca` are short ways to write a sheet, which `solve` takes whole."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+from exactpca.api.solution import Solution
+from exactpca.errors import ProblemError
+from exactpca.model.sheet import Sheet, Statement
+from exactpca.read.formula import formula_of, read_conditions
+from exactpca.read.matrix import read_matrix
+from exactpca.read.names import MATRICES, canonical
+from exactpca.read.options import DEFAULTS, TableOptions
+from exactpca.read.sheet import read_sheet
+from exactpca.read.source import placed
+
+_SETTINGS = ("task", "divisor", "standardize", "full", "like", "find", "title", "flip")
+_TABLE_OPTIONS = tuple(option.name for option in fields(TableOptions))
+
+
+def eigen(matrix: object, **more: Any) -> Solution:
+    """The eigenvalues and eigenvectors of a square matrix. `solve` describes `more`."""
+    return _solution(None, {"task": "eigen", "A": matrix, **more})
+
+
+def svd(matrix: object, *, full: bool = False, **more: Any) -> Solution:
+    """The singular value decomposition, thin unless `full`. `solve` describes `more`."""
+    return _solution(None, {"task": "svd", "A": matrix, "full": full, **more})
+
+
+def pca(
+    data: object = None,
+    *,
+    cov: object = None,
+    standardize: bool | None = None,
+    divisor: str | None = None,
+    like: str | None = None,
+    **more: Any,
+) -> Solution:
+    """The principal components of `data`, whose rows are observations, or of a covariance matrix.
+
+    `solve` describes `more`.
+    """
+    if data is not None and cov is not None:
+        raise ProblemError("Give the data or a covariance matrix, not both.")
+    settings = {"standardize": standardize, "divisor": divisor, "like": like}
+    return _solution(None, {"task": "pca", "X": data, "S": cov, **settings, **more})
+
+
+def solve(sheet: "str | os.PathLike[str]", /, **more: Any) -> Solution:
+    """Any problem sheet, as text or a file.
+
+    Each keyword is a further line of the sheet, and wins over one of the same name: a setting
+    (`find="s1"`, `assume="rho > 0"`, `columns=["a", "b"]`) or a given (`c=(1, 1)`, `k=2`).
+    """
+    if not isinstance(sheet, str | os.PathLike):
+        raise ProblemError("A sheet is text or a file. For a matrix, use eigen, svd or pca.")
+    return _solution(sheet, more)
+
+
+def _solution(source: "str | os.PathLike[str] | None", keywords: Mapping[str, Any]) -> Solution:
+    lines = {name: value for name, value in keywords.items() if value is not None}
+    options = _table_options({x: lines.pop(x) for x in _TABLE_OPTIONS if x in lines})
+    sheet = Sheet() if source is None else read_sheet(source, options)
+    settings = {x: _setting(lines.pop(x)) for x in _SETTINGS if x in lines}
+    conditions = read_conditions(_setting(lines.pop("assume"))) if "assume" in lines else ()
+    matrices, statements = dict(sheet.matrices), list(sheet.statements)
+    for written, value in lines.items():
+        name = canonical(written)
+        if name in MATRICES:
+            matrices[name] = read_matrix(value, options)
+            continue
+        with placed(written):
+            statement = Statement(name, (("=", formula_of(value)),), 0, written)
+        statements = [*(other for other in statements if other.name != name), statement]
+    return Solution(
+        replace(
+            sheet,
+            settings={**sheet.settings, **settings},
+            conditions=sheet.conditions + conditions,
+            matrices=matrices,
+            statements=tuple(statements),
+        )
+    )
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ", ".join(map(str, value))
+    return str(value)
+
+
+def _table_options(options: dict[str, Any]) -> TableOptions:
+    if "columns" in options:
+        columns = options["columns"]
+        listed = str(columns).split(",") if isinstance(columns, str | int) else columns
+        options["columns"] = tuple(str(column).strip() for column in listed)
+    if "sheet" in options:
+        options["sheet"] = str(options["sheet"])
+    return TableOptions(**options) if options else DEFAULTS

@@ -1,0 +1,45 @@
+"""How every command treats its arguments and its failures."""
+
+import re
+from typing import Any
+
+import click
+
+from exactpca.errors import ExactPCAError
+
+_OPTION = re.compile(r"--.*|-h|-o[^\s,;]*|-[A-Za-z]+")
+_SHIELD = "\0"
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Command(click.Command):
+    """A matrix that starts with a minus sign is an argument, not an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        shielded = [
+            _SHIELD + arg if arg[:1] == "-" and arg != "-" and not _OPTION.fullmatch(arg) else arg
+            for arg in args
+        ]
+        rest = super().parse_args(ctx, shielded)
+        ctx.params = {name: _unshielded(value) for name, value in ctx.params.items()}
+        return rest
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ExactPCAError as error:
+            raise BadInput(str(error)) from None
+        except MemoryError:
+            raise BadInput("This problem needs more memory than there is.") from None
+        except KeyboardInterrupt:
+            click.echo(err=True)
+            raise click.exceptions.Exit(130) from None
+
+
+def _unshielded(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_unshielded, value))
+    return value.removeprefix(_SHIELD) if isinstance(value, str) else value

@@ -1,0 +1,63 @@
+"""Sends a result where the options say."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exactpca.errors import OutputError
+from exactpca.explain.style import Style, StyleOptions
+
+if TYPE_CHECKING:
+    from exactpca.api.printable import Printable
+
+_WIDEST = 100
+
+
+class Output:
+    """Takes the output options out of a command's keywords, and checks them before any work."""
+
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.path: str | None = options.pop("output")
+        self.format: str | None = options.pop("format")
+        self._show: bool = options.pop("show")
+        self.style = StyleOptions(
+            detail=options.pop("detail"),
+            decimals=options.pop("decimals"),
+            plots=options.pop("plots"),
+        )
+        Style(**self.style)
+        if self.path == "-":
+            self.path = None
+
+    def send(self, result: "Printable") -> None:
+        path = self.path
+        if path is None and self._show:
+            import tempfile
+
+            suffix = "pdf" if self.format == "pdf" else "html"
+            path, self.format = str(Path(tempfile.mkdtemp(), f"exactpca.{suffix}")), suffix
+        if path is None:
+            self._print(result)
+            return
+        result.save(path, self.format, **self.style)
+        if self._show:
+            import webbrowser
+
+            if not webbrowser.open(Path(path).resolve().as_uri()):
+                click.echo(f"No browser was found. The file is {path}.", err=True)
+
+    def _print(self, result: "Printable") -> None:
+        content: str | bytes
+        if self.format in (None, "text"):
+            width = min(shutil.get_terminal_size().columns, _WIDEST)
+            content = result.to_text(width=width, **self.style)
+        elif self.format == "latex":
+            content = result.to_latex(**self.style)
+        elif self.format in ("pdf", "docx") and sys.stdout.isatty():
+            raise OutputError(f"A terminal cannot show {self.format}. Add -o FILE.{self.format}.")
+        else:
+            content = result.to_bytes(str(self.format), **self.style)
+        click.echo(content, nl=False)

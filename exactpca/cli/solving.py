@@ -1,0 +1,103 @@
+"""The commands that solve a problem."""
+
+from typing import Any
+
+import click
+
+import exactpca
+from exactpca.cli.base import Command
+from exactpca.cli.options import flag, output_options, pca_options, problem_options, table_options
+from exactpca.cli.output import Output
+
+_RANK = click.option("--k", metavar="K", help="Add the best rank-K approximation.")
+_CANDIDATE = click.option("--c", metavar="VECTOR", help="A direction to test, such as (1,1).")
+
+
+@click.command(cls=Command)
+@click.argument("matrix")
+@_CANDIDATE
+@problem_options
+@output_options()
+@table_options
+def eigen(matrix: str, **options: Any) -> None:
+    """Eigenvalues and eigenvectors of a square matrix.
+
+    MATRIX is typed text, a file, or - for standard input.
+
+    \b
+    Examples:
+      exactpca eigen "[[4,2],[2,4]]"
+      exactpca eigen "[2 -5; 1 -2]" --detail full
+      exactpca eigen "[[1,rho],[rho,1]]" --assume "rho > 0"
+    """
+    Output(options).send(exactpca.eigen(matrix, **options))
+
+
+@click.command(cls=Command)
+@click.argument("matrix")
+@flag("--full", "Make U and V square.")
+@_RANK
+@problem_options
+@output_options()
+@table_options
+def svd(matrix: str, **options: Any) -> None:
+    """Singular value decomposition of any matrix.
+
+    MATRIX is typed text, a file, or - for standard input.
+
+    \b
+    Examples:
+      exactpca svd "[4 11 14; 8 7 -2]" --full
+      exactpca svd "[[3,2,2],[2,3,-2]]" --k 1
+      exactpca svd "[[1,2],[2,4]]" --find pseudoinverse,null_space
+    """
+    Output(options).send(exactpca.svd(matrix, **options))
+
+
+@click.command(cls=Command)
+@click.argument("data", required=False)
+@click.option("--cov", metavar="MATRIX", help="A covariance matrix, in place of data.")
+@pca_options
+@click.option("--threshold", metavar="SHARE", help="Count the components that reach, say, 80%.")
+@_RANK
+@_CANDIDATE
+@click.option("--x", metavar="VECTOR", help="An observation to score.")
+@problem_options
+@output_options()
+@table_options
+def pca(data: str | None, **options: Any) -> None:
+    """Principal components of data or of a covariance matrix.
+
+    DATA has one observation a row. It is typed text, a file, or - for standard input.
+
+    \b
+    Examples:
+      exactpca pca "(1,1), (2,4), (3,4)"
+      exactpca pca USArrests.csv --standardize -o usarrests.tex
+      exactpca pca --cov "[[5,2],[2,2]]" --find lambda1,v1
+    """
+    if data is None and options["cov"] is None:
+        raise click.UsageError("Give DATA, or a covariance matrix with --cov.")
+    Output(options).send(exactpca.pca(data, **options))
+
+
+@click.command(cls=Command)
+@click.argument("problem", metavar="SHEET")
+@click.option("--task", metavar="TASK", help="pca, eigen or svd.")
+@pca_options
+@flag("--full", "Make U and V square.")
+@problem_options
+@output_options()
+@table_options
+def solve(problem: str, **options: Any) -> None:
+    """Any problem sheet: givens and settings, written as name = value.
+
+    SHEET is typed text, a file, or - for standard input.
+
+    \b
+    Examples:
+      exactpca solve "n = 9; lambda1 = 5.5" --find s1
+      exactpca solve "eigenvalues = 3.6, 1.9, 1.0, 0.5; threshold = 80%"
+      exactpca solve "mean = (6,4); v1 = (0.75, ?); x = (4,6)"
+    """
+    Output(options).send(exactpca.solve(problem, **options))
