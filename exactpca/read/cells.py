@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from exactpca.read.numerals import is_missing, marks
 
 _INDEX_NAME = re.compile(r"#?|Unnamed: ?0(?:\.\d)?|\.\.\.1|row\.?names|__index_level_0__")
-_RULE = re.compile(r"(?=.*?[-=_─━]{3})[-=:+|_ ─━│┼]*+|:-+:?|-+:|```\w*")
+_RULE = re.compile(r"(?=.*?[-=_─━═]{3})[-=:+|_ ─-╿]*+|:-+:?|-+:|```\w*")
 _NOTE = re.compile(r"#\s+\S|(?:sources?|notes?|quelle)\s*:|©|sep=.?$", re.IGNORECASE)
 _MATHEMATICS = re.compile(
     r"[-−+(\d. */$]*+(?:[√∛π¼-¾⅐-⅞]|[Ss]qrt|\\[dt]?frac|\\sqrt|\\pi|(?<=\d)[\^²³])"

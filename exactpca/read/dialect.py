@@ -6,17 +6,18 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TypeAlias
 
 from exactpca.errors import ReadError
+from exactpca.read.cells import is_filler, is_name
 from exactpca.read.numerals import marks
 from exactpca.read.source import Source
 
 Rows: TypeAlias = list[list[str]]
 
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'(?!\S)|[^ \t])+""")
-_CUT_WRONG = re.compile(r"[^A-Za-z]*\d[\"%]?[ \t,;|]+[-+\".]*\d[^A-Za-z]*|[^A-Za-z]*\d[,;|]")
+_CUT_WRONG = re.compile(r"[^A-Za-z]*\d[\"%]?[ \t,;|]+[-+\".]*\d[^A-Za-z]*|[^A-Za-z]*\d[,;|]|[,;|│]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,8 @@ class Dialect:
     """Where the columns of aligned text lie, if cells there hold spaces or are blank."""
     quote: str = '"'
     opens_with_quote: bool = False
+    long_labels: bool = False
+    """A row's first words are one label, though single spaces part the cells too."""
 
     @property
     def by_spaces(self) -> bool:
@@ -45,7 +48,10 @@ class Dialect:
         if self.spans:
             return [self._aligned(line) for line in lines]
         if self.by_spaces:
-            return [_words(line.rstrip("\n;")) for line in lines]
+            rows = [_words(line.rstrip("\n;")) for line in lines]
+            return list(map(_with_one_label, rows)) if self.long_labels else rows
+        if self.separator in "|│":
+            lines = [line.lstrip().removeprefix(self.separator) for line in lines]
         return list(self.reader(lines, strict=strict))
 
     def _aligned(self, line: str) -> list[str]:
@@ -57,6 +63,11 @@ class Dialect:
             at = overlaps.index(max(overlaps))
             cells[at] = f"{cells[at]}  {word[0]}" if marks(cells[at]) else f"{cells[at]} {word[0]}"
         return [cell.strip(' "') for cell in cells]
+
+
+def _with_one_label(row: list[str]) -> list[str]:
+    words = len(list(takewhile(is_name, row)))
+    return [" ".join(row[:words]), *row[words:]] if 1 < words < len(row) and row[0] != "#" else row
 
 
 def _words(line: str) -> list[str]:
@@ -104,26 +115,29 @@ def _first_bad_line(dialect: Dialect, lines: list[str]) -> int:
 
 def detect(block: str, decimal_comma: bool) -> Dialect:
     """The dialect of a file that begins with this block."""
-    content = (line for line in _lines(block) if line.strip() and not line.startswith("# "))
+    content = (line for line in _lines(block) if not is_filler([line[:200]]) or "sep=" in line[:5])
     lines = [line[:4000] for line in islice(content, 60)]
     if lines and (declared := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0])):
         return Dialect(declared[1])
-    sample = "".join(lines)
-    separators = [mark for mark in "\t;|," if mark in sample]
-    if decimal_comma and '"' not in sample and "," in separators:
-        separators.remove(",")
-    quote = "'" if '"' not in sample and re.search(r"'[,;\t]'", sample) else '"'
-    candidates = [Dialect(mark, (), quote, sample[:1] == quote) for mark in separators]
-    candidates.append(Dialect(" "))
-    best, best_score = candidates[-1], 0.0
-    for dialect in (*candidates, None):
-        dialect = dialect or Dialect(" ", _spans(block))
+    best, best_score = None, -1.0
+    for dialect in _candidates("".join(lines), block, decimal_comma):
         score, clean = _score(dialect, lines)
         if clean:
             return dialect
         if score > best_score:
             best, best_score = dialect, score
-    return best if best_score else candidates[0]
+    return best or Dialect(" ")
+
+
+def _candidates(sample: str, block: str, decimal_comma: bool) -> Iterator[Dialect]:
+    """In order of preference."""
+    quote = "'" if '"' not in sample and re.search(r"'[,;\t]'", sample) else '"'
+    for mark in "\t;|│,":
+        if mark in sample and not (mark == "," and decimal_comma and '"' not in sample):
+            yield Dialect(mark, (), quote, opens_with_quote=sample[:1] == quote)
+    yield Dialect(" ")
+    yield Dialect(" ", _spans(block))
+    yield Dialect(" ", long_labels=True)
 
 
 def _score(dialect: Dialect, lines: list[str]) -> tuple[float, bool]:

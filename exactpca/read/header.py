@@ -31,6 +31,8 @@ class Top:
                 if start == at and len(header) >= len(row) and not self.dialect.by_spaces:
                     break
                 header, start = row, at + 1
+            elif header and start == at and self._names_the_index(header, row):
+                return [row[0], *self._aligned(header)[1 : self.width]], at + 1
             elif self._is_preamble(row) and not (header and self._fits(header)):
                 header = []
             elif not header and (told or (told is None and self._numbers_are_names(at))):
@@ -58,11 +60,17 @@ class Top:
         lone = self.width > 1 and len(over) > 1 and bool(over[0]) and not any(over[1:])
         return names >= max(len(over) // 2, 1) and not lone
 
+    def _names_the_index(self, header: list[str], row: list[str]) -> bool:
+        """pandas prints the name of the row labels on a line of its own."""
+        alone = is_name(row[0]) and not any(row[1:])
+        return self.dialect.by_spaces and alone and not self._aligned(header)[0]
+
     def _is_preamble(self, row: list[str]) -> bool:
         """Text that may stand above a header: a title, or a line such as `Year, 1973`."""
         filled = list(filter(None, row))
         if self.dialect.by_spaces:
-            return self._is_title(row)
+            values = sum(map(is_value, row))
+            return self._is_title(row) or (is_name(filled[0]) and 2 * values < len(self.numeric))
         narrow = len(filled) < max(len(self.numeric), min(self.width, 2))
         return is_name(filled[0]) and (narrow or len(row) < self.width - 1)
 
@@ -73,7 +81,8 @@ class Top:
             return False
         if self.dialect.by_spaces:
             words = sum(map(is_name, filled))
-            return len(row) != self.width and words > self.width - len(self.numeric)
+            wordy = len(row) != self.width and words > self.width - len(self.numeric)
+            return wordy or words == len(filled) < self.width
         return len(filled) == 1 < self.width and (len(row) < self.width or 0 in self.numeric)
 
     def _numbers_are_names(self, at: int) -> bool:

@@ -38,6 +38,8 @@ _ASSIGNMENT = re.compile(
 _COMMENT = re.compile(r"(?:#|```|(?<![\d\\)*])(?<!\d )%(?!\*)).*")
 _OPEN_LIST = re.compile(r'[^,;\t"]*[\[({]\s*+(?:[-−+\d.\[({\\√]|[Ss]qrt|c\(|\w\W|$)')
 _FULL_STOP = re.compile(r"(?<=[\])}$])[.,](?=\s*(?:\$*|\\[\])])\Z)")
+_ABOVE_AND_BELOW = 100
+"""Lines allowed for a table's title, header and notes."""
 _R_PRINTOUT = re.compile(r"\[,1\]|^ *\[1,\] ", re.MULTILINE)
 _DRAWN_BRACKETS = str.maketrans("⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠", " " * 12)
 
@@ -68,6 +70,9 @@ def _read_text(source: Source, options: TableOptions) -> Grid:
     start = next(source.blocks(), "")
     if _is_typed(start, saved_as_table=source.name.lower().endswith((".csv", ".tsv"))):
         return _typed(source, options)
+    if len(start) > 100_000 and not options.transpose:
+        # Counting is quick, so a table that is too long is refused before it is read.
+        check_shape(source.count_lines(limits.ROWS + _ABOVE_AND_BELOW) - _ABOVE_AND_BELOW, 0)
     found = dialect.detect(start, decimal_comma=options.decimal == "comma")
     small = len(start) < 4000
     try:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _LETTERS = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
@@ -91,16 +91,18 @@ _MARKUP = re.compile(
     r"\\(?:math(?:bf|rm|sf|it)|text(?:bf|rm|it|sf)?|boldsymbol|bm|vec|(?:wide)?hat|operatorname"
     r"|left|right|[,;! ])|[\\${}_\s\u0302\u20d7\u200b]|(?<=[a-z]{4})-(?=[a-z]{4})"
 )
-_STYLED = re.compile("[\U0001d400-\U0001d7ff\uff01-\uff5eµϕϵϱϑ]")
-_LOOKALIKES = str.maketrans("−–—‐‑﹣∑", "------Σ")
 
 
 def tidy(text: str) -> str:
     """Dashes, bold and italic letters and full-width forms made plain, each in its own place."""
-    if text.isascii():
-        return text
-    plain = _STYLED.sub(lambda letter: unicodedata.normalize("NFKC", letter[0])[0], text)
-    return plain.translate(_LOOKALIKES)
+    return text if text.isascii() else text.translate(_lookalikes())
+
+
+@cache
+def _lookalikes() -> dict[int, str]:
+    styled = (*range(0x1D400, 0x1D800), *range(0xFF01, 0xFF5F), *map(ord, "µϕϵϱϑ"))
+    plain = {code: unicodedata.normalize("NFKC", chr(code))[0] for code in styled}
+    return plain | dict.fromkeys(map(ord, "−–—‐‑﹣"), "-") | {ord("∑"): "Σ"}
 
 
 @lru_cache(maxsize=1024)

@@ -142,8 +142,9 @@ def _decimals(text: str) -> Column:
         return list(digits), 1
     # In a numeral written backwards, the point's position is the number of places.
     places = list(map(str.find, text[::-1].split(), repeat(".")))
-    most = max(places)
-    if min(places) == most:
+    counts = set(places)
+    most = max(counts)
+    if len(counts) == 1:
         return list(digits), 10**most
     scales = [10 ** (most - count) for count in range(most + 1)] + [10**most]
     return list(map(mul, digits, map(scales.__getitem__, reversed(places)))), 10**most

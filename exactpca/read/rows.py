@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpz_mat
@@ -29,19 +30,15 @@ class Block(NamedTuple):
     def columns(self) -> fmpz_mat:
         return fmpz_mat(len(self.denominators), self.height, self.numerators)
 
-    def scale(self) -> fmpq_mat:
-        """The diagonal matrix that divides each column by its denominator."""
-        size = len(self.denominators)
-        scale = fmpq_mat(size, size)
-        for at, denominator in enumerate(self.denominators):
-            scale[at, at] = fmpq(1, denominator)
-        return scale
-
     def matrix(self) -> fmpq_mat:
-        whole = fmpq_mat(self.columns().transpose())
-        if len(set(self.denominators)) > 1:
-            return whole * self.scale()
-        return whole if self.denominators[0] == 1 else whole / self.denominators[0]
+        if len(set(self.denominators)) == 1:
+            return fmpq_mat(self.columns().transpose()) / self.denominators[0]
+        bottoms = (bottom for bottom in self.denominators for _ in range(self.height))
+        return _divided(self.columns(), bottoms).transpose()
+
+
+def _divided(tops: fmpz_mat, bottoms: Iterable[int]) -> fmpq_mat:
+    return fmpq_mat(tops.nrows(), tops.ncols(), list(map(fmpq, tops.entries(), bottoms)))
 
 
 def check_shape(height: int, width: int) -> None:
@@ -55,8 +52,25 @@ def check_shape(height: int, width: int) -> None:
 
 
 def moments_of(blocks: Iterable[Block], width: int) -> Moments:
-    count, work = 0, 0
+    count = 0
     sums, products = fmpq_mat(1, width), fmpq_mat(width, width)
+    # Blocks in a row mostly share their denominators, so they add up as integers.
+    for bottoms, run in groupby(_affordable(blocks, width), attrgetter("denominators")):
+        whole_sums, whole_products = fmpz_mat(1, width), fmpz_mat(width, width)
+        for block in run:
+            columns = block.columns()
+            rows = columns.transpose()
+            count += block.height
+            whole_sums += fmpz_mat(1, block.height, [1] * block.height) * rows
+            whole_products += columns * rows
+        sums += _divided(whole_sums, bottoms)
+        products += _divided(whole_products, (one * other for one in bottoms for other in bottoms))
+    return Moments(count, sums, products)
+
+
+def _affordable(blocks: Iterable[Block], width: int) -> Iterator[Block]:
+    """Long entries, many columns and many rows may each be allowed, yet not all together."""
+    work = 0
     common = [1] * width
     for block in blocks:
         common = [
@@ -64,18 +78,14 @@ def moments_of(blocks: Iterable[Block], width: int) -> Moments:
         ]
         longest = max(max(block.numerators), -min(block.numerators), *common)
         if (words := longest.bit_length() // 64) > 3:
-            work += block.height * (width * words) ** 2
+            # Reducing the fractions costs about as much as forty more rows.
+            work += (block.height + 40 * (max(common) > 1)) * (width * words) ** 2
             if work > limits.TABLE_WORK:
                 raise LimitError(
                     f"{width} columns of numbers this long are too much to multiply out; "
                     "use fewer digits, columns or rows"
                 )
-        columns, scale = block.columns(), block.scale()
-        rows = columns.transpose()
-        count += block.height
-        sums += fmpq_mat(fmpz_mat(1, block.height, [1] * block.height) * rows) * scale
-        products += scale * fmpq_mat(columns * rows) * scale
-    return Moments(count, sums, products)
+        yield block
 
 
 @dataclass(frozen=True)

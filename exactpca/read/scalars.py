@@ -48,7 +48,7 @@ def is_absent(value: object) -> bool:
 
 def numeral(value: Any) -> str:
     """A real number's text, in which a float is its shortest decimal. Otherwise nothing."""
-    if isinstance(value, bool):
+    if isinstance(value, bool) or type(value).__name__ == "timedelta64":
         return ""
     if isinstance(value, numbers.Rational) or type(value).__name__ in ("fmpz", "fmpq"):
         top, bottom = int(value.numerator), int(value.denominator)

@@ -66,6 +66,14 @@ class Source:
         with self.open() as stream:
             return stream.read(_HEAD)
 
+    def count_lines(self, most: int) -> int:
+        """The number of lines, counted only until it is past `most`."""
+        count = 0
+        with self.open() as stream:
+            while count <= most and (block := stream.read(4 * _BLOCK)):
+                count += block.count(b"\n")
+        return count
+
     def as_text(self, encoding: str | None = None) -> "Source":
         """The same bytes with their encoding settled."""
         if self.encoding:

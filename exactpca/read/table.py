@@ -159,7 +159,7 @@ class _Scan:
             skipped = max(self.layout.start - self.seen, 0)
             yield rows[skipped:], self.seen + skipped + 1
             self.seen += len(rows)
-            check_shape(max(self.kept, self.seen // 3), 0)
+            check_shape(max(self.kept, self.seen // 2), 0)  # blank rows take time too
             if self.options.progress is not None:
                 self.options.progress(self.kept)
 
