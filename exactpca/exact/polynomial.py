@@ -92,20 +92,21 @@ def norm_factors(polynomial: Polynomial) -> list[Polynomial]:
 
 def _norm_factors(polynomial: Polynomial) -> tuple[list[tuple[Polynomial, int]], bool]:
     tower, own, _ = value_at(polynomial, generator_value(_UNKNOWN)).fraction()
-    norm = _norm(tower, own)
+    plain = norm(tower, own)
     pieces = (
         (coefficients_in(element(tower, piece), _UNKNOWN) or (ONE,), int(times))
-        for piece, times in norm.factor()[1]
+        for piece, times in plain.factor()[1]
     )
-    return [(monic(piece), times) for piece, times in pieces if len(piece) > 1], norm == own
+    return [(monic(piece), times) for piece, times in pieces if len(piece) > 1], plain == own
 
 
-def _norm(tower: Tower, poly: Poly) -> Poly:
+def norm(tower: Tower, poly: Poly) -> Poly:
+    """The product of the polynomial's conjugates, which has only symbols left in it."""
     for place, own_degree in tower.algebraic:
         generator = tower.generators[place]
         if poly.degrees()[place] <= 0:
             continue
-        degree = poly.degrees()[tower.place[_UNKNOWN]] * own_degree
+        degree = max(poly.degrees()) * own_degree
         if degree > limits.ALGEBRAIC_DEGREE:
             raise LimitError(
                 "So many different roots make numbers of algebraic degree over"

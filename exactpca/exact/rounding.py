@@ -1,7 +1,8 @@
 """Correctly rounded decimals. A value exactly half way rounds away from zero."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from flint import fmpq, fmpz
@@ -68,17 +69,30 @@ def exact_value(decimal: Decimal) -> Number:
 
 def _nearest(x: Number, scale: fmpz, held_bits: int) -> fmpz:
     if isinstance(x, Rational):
-        return fmpz((abs(x.value) * scale + _HALF).floor() * x.sign())
+        return (abs(x.value) * scale + _HALF).floor() * x.sign()
     found: fmpz | None = (x.ball(held_bits).real * scale + _HALF).floor().unique_fmpz()
     if found is not None:
         return found
     for bits in doubling(2 * held_bits):
         with Precision(bits):
             shifted = x.ball(bits).real * scale + _HALF
-            if (found := shifted.floor().unique_fmpz()) is not None:
-                return found
+            if (finer := shifted.floor().unique_fmpz()) is not None:
+                return fmpz(finer)
             if shifted.rad() * 2**100 < 1 and (above := shifted.unique_fmpz()) is not None:
                 boundary = Rational((above - _HALF) / scale)
                 if x == boundary:
                     return _nearest(boundary, scale, bits)
     raise AssertionError
+
+
+def isolating_intervals(numbers: Sequence[Number]) -> list[tuple[Decimal, Decimal]]:
+    """Short decimal bounds on some irrational numbers, given largest first, that keep them apart."""
+    places = 0
+    while True:
+        unit, bounds = Rational(fmpq(1, 10**places)), []
+        for x, nearest in zip(numbers, rounded_all(numbers, places), strict=True):
+            low = exact_value(nearest) - (unit if (x - exact_value(nearest)).sign() == -1 else 0)
+            bounds.append((rounded(low, places), rounded(low + unit, places)))
+        if all(upper[0] >= lower[1] for upper, lower in pairwise(bounds)):
+            return bounds
+        places += 1 + places // 4

@@ -178,6 +178,8 @@ class Matrix:
         return tuple(self._expanded().charpoly_berk())
 
     def det(self) -> Number:
+        if self.is_rational:
+            return Rational(self.dense.rep.det())
         return -self.charpoly[-1] if self.shape[0] % 2 else self.charpoly[-1]
 
     def _expanded(self) -> DomainMatrix:

@@ -226,8 +226,6 @@ def determinant(q: Known, _: int) -> Number:
 
 @rule("det")
 def product_of_eigenvalues(q: Known, _: int) -> Number:
-    if q.is_given("charpoly"):
-        return q.vector("charpoly")[-1] * (-1 if q.count("p") % 2 else 1)
     return prod(each(q, "lambda", q.count("p")), start=ONE)
 
 

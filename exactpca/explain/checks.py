@@ -1,0 +1,163 @@
+"""The Check: an independent test of what the solution found."""
+
+from collections.abc import Collection, Iterator
+
+from exactpca.derive import verify
+from exactpca.exact.number import dot, is_deferred
+from exactpca.exact.roots import add_up
+from exactpca.explain import sums
+from exactpca.explain.page import Page
+from exactpca.explain.prose import display, say
+from exactpca.explain.symbols import LAMBDA, SIGMA, A, U, V, applied, indexed, shifted
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.vectors import squared_length
+from exactpca.model import formula as f
+from exactpca.model.document import Block
+from exactpca.notation.build import ONE, ZERO, equal, power, times, transposed
+
+_HAND_SIZE = 6
+
+
+def checks(page: Page, found: Collection[str]) -> list[Block]:
+    """`found` names every quantity in the trace."""
+    if not page.problem.matrix:
+        return list(_of_givens(page, found))
+    if "eigenvalues" not in found:
+        return []
+    blocks = list(_eigenvalues(page))
+    if "U" in found and "Sigma" in found:
+        blocks += _multiplied_back(page) or _eigenvectors(page, found)
+    else:
+        blocks += _eigenvectors(page, found)
+    return blocks + list(_scores(page, found)) + list(_pseudoinverse(page, found))
+
+
+def _eigenvalues(page: Page) -> Iterator[Block]:
+    spectrum = page.q.spectrum
+    numbers = range(1, spectrum.size + 1)
+    total = verify.eigenvalue_sum(spectrum)
+    if spectrum.size == 1:
+        return
+    written = sums.added(page, spectrum.values)
+    added = page.states(sums.named_sum("lambda", numbers), written, value=total)
+    if page.task == "svd":
+        yield say("{} is the sum of the squares of all the entries of {}.", added, A)
+        return
+    if spectrum.size > _HAND_SIZE:
+        yield say("{} is the trace of {}.", added, page.subject)
+        return
+    named = times(*(indexed("lambda", j) for j in numbers))
+    product = page.states(
+        named, sums.multiplied(page, *spectrum.values), value=verify.eigenvalue_product(spectrum)
+    )
+    yield say(
+        "The eigenvalues must add up to the trace of {} and multiply to its determinant, and they do:",
+        page.subject,
+    )
+    yield display(added, product)
+
+
+def _eigenvectors(page: Page, found: Collection[str]) -> list[Block]:
+    q, spectrum = page.q, page.q.spectrum
+    numbers = [j for j in range(1, spectrum.size + 1) if f"w{j}" in found]
+    if not numbers or spectrum.matrix.is_diagonal:
+        return []
+    j, name = numbers[0], page.worked_matrix
+    factor = spectrum.space_of(j).factor
+    if factor.degree > 2:
+        if not spectrum.formulas(factor):
+            return []
+        verify.confirm_formulas(spectrum, factor)
+        product = times(shifted(name), applied("w", LAMBDA))
+        whole = (
+            "the characteristic polynomial"
+            if factor.degree == spectrum.size
+            else "the factor that it serves"
+        )
+        return [
+            say(
+                "Multiplied out, each entry of {} is a multiple of {}, so it is zero at every root.",
+                product,
+                whole,
+            )
+        ]
+    direction, vector = indexed("w", j), q.vector(f"w{j}")
+    image = verify.eigenvector_image(spectrum.matrix, vector, q[f"lambda{j}"])
+    chain = equal(
+        times(name, direction), page.exact_column(image), times(indexed("lambda", j), direction)
+    )
+    blocks: list[Block] = [say("Multiplying out gives {}.", chain)]
+    if len(numbers) > 1 and spectrum.matrix.is_symmetric and not spectrum.weights:
+        other = q.vector(f"w{numbers[1]}")
+        if (written := sums.products(page, vector, other)) and spectrum.size <= 4:
+            verify.confirm_perpendicular(vector, other)
+            product = times(transposed(direction), indexed("w", numbers[1]))
+            blocks.append(
+                say("The directions are perpendicular: {}.", equal(product, written, ZERO))
+            )
+    return blocks
+
+
+def _multiplied_back(page: Page) -> list[Block]:
+    q = page.q
+    if max(q.matrix("table").shape) > _HAND_SIZE or any(g.degree > 2 for g in q.spectrum.factors):
+        return []
+    verify.confirm_product(q["table"], q["U"], q["Sigma"], q.matrix("V").transposed())
+    chain = equal(times(U, SIGMA, transposed(V)), page.exact_matrix(q["table"]), page.table)
+    return [say("Multiplying the three factors gives the matrix back:"), display(chain)]
+
+
+def _scores(page: Page, found: Collection[str]) -> Iterator[Block]:
+    q = page.q
+    if not ("scores" in found or "scores1" in found) or q.count("n") > 8:
+        return
+    scores = q.vector("scores1")
+    if (
+        not is_deferred(*scores)
+        and page.exact_column(scores)
+        and page.put(squares := dot(scores, scores))
+    ):
+        verify.confirm(squares / q["divisor"] == q["lambda1"])
+        general = f.Frac(power(f.Fence(indexed("y", 1), "norm")), page.divisor)
+        chain = equal(general, sums.quotient(page, squares, q["divisor"]), indexed("lambda", 1))
+        yield say("The first scores have variance {}.", chain)
+
+
+def _pseudoinverse(page: Page, found: Collection[str]) -> Iterator[Block]:
+    if "pseudoinverse" in found:
+        matrix: Matrix = page.q["A"]
+        verify.confirm_product(matrix, matrix, page.q["pseudoinverse"] @ matrix)
+        yield say("Also {}.", equal(times(A, page.symbol("pseudoinverse"), A), A))
+
+
+def _of_givens(page: Page, found: Collection[str]) -> Iterator[Block]:
+    """Runs the relations the other way, back to what was given."""
+    q = page.q
+    for fact in q.trace(found):
+        j = fact.number
+        if fact.rule in ("missing_loading", "normalize_given_direction", "last_direction"):
+            verify.confirm(squared_length(fact.value) == 1)
+            size = power(f.Fence(indexed("v", j), "norm"))
+            yield say(
+                "The vector has unit length: {}.", equal(size, sums.squares(page, fact.value), ONE)
+            )
+            return
+        if fact.rule == "singular_value" and page.task == "pca" and page.put(fact.value):
+            verify.confirm(fact.value**2 / q["divisor"] == q[f"lambda{j}"])
+            written = sums.quotient(page, sums.squares(page, [fact.value]), q["divisor"])
+            chain = equal(written, page.number(q[f"lambda{j}"]), indexed("lambda", j))
+            yield say("Going back gives the variance: {}.", chain)
+            return
+        if fact.rule == "eigenvalue_from_singular_value" and "divisor" in fact.inputs:
+            square = fact.value * q["divisor"]
+            verify.confirm(square == q[f"s{j}"] ** 2)
+            chain = equal(
+                sums.multiplied(page, q["divisor"], fact.value),
+                page.number(square),
+                power(indexed("s", j)),
+            )
+            yield say("Going back gives the squared singular value: {}.", chain)
+            return
+    if "pve" in found and not q.is_given("pve") and (written := sums.added(page, q["pve"])):
+        if add_up(q["pve"]) == 1 and len(q["pve"]) > 1:
+            yield say("The proportions add up to {}.", equal(written, ONE))

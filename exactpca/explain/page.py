@@ -1,0 +1,246 @@
+"""How one problem's values appear in its document: exactly where that is short, else rounded."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from exactpca.derive.engine import Derivation
+from exactpca.exact.number import Deferred, Number, Rational, Vector, imaginary_part, real_part
+from exactpca.exact.roots import RootGenerator
+from exactpca.exact.rounding import exact_value, visible
+from exactpca.exact.tower import Generator
+from exactpca.explain import symbols
+from exactpca.explain.style import Style
+from exactpca.lazy import cached_property
+from exactpca.linalg.matrix import Matrix
+from exactpca.model import formula as f
+from exactpca.model.document import Inline
+from exactpca.model.formula import Formula, Relation
+from exactpca.notation.build import decimal, equal, length, related, times, total, transposed
+from exactpca.notation.numbers import Notation
+
+Link = tuple[Relation, Formula]
+
+_LONGEST_NUMBER = 48
+_LONGEST_ENTRY = 24
+_EASY_FRACTION = 8
+_MOST_SHOWN = 24
+_HEAD = 4
+
+
+class _Names(Notation):
+    """A root that is an eigenvalue goes by that name. Any other is r₁, r₂, …"""
+
+    def __init__(self, derivation: Derivation, prefers_decimals: bool) -> None:
+        super().__init__(prefers_decimals)
+        self._derivation = derivation
+        self._others: list[Generator] = []
+
+    def generator(self, g: Generator) -> Formula:
+        if not isinstance(g, RootGenerator):
+            return super().generator(g)
+        root = g.family.roots[g.index]
+        values = self._derivation["eigenvalues"] if self._derivation.has("eigenvalues") else ()
+        for number, value in enumerate(values, 1):
+            if value is root:
+                return symbols.indexed("lambda", number)
+        self._others.append(g)
+        taken = {name for name, _ in self._derivation.problem.scope.symbols}
+        return symbols.indexed(next(x for x in "rqRQ" if x not in taken), len(self._others))
+
+
+class Page:
+    def __init__(self, derivation: Derivation, style: Style) -> None:
+        self.q = derivation
+        self.problem = derivation.problem
+        self.task = derivation.task
+        self.conventions = derivation.conventions
+        self.style = style
+        self.is_full = style.detail == "full"
+        self.notation: Notation = _Names(derivation, self._uses_decimals())
+        self.divisor = symbols.divisor_symbol(self.conventions.divisor)
+
+    def _uses_decimals(self) -> bool:
+        """A problem set in decimals is answered in decimals, as far as they are exact."""
+        for given in self.problem.givens:
+            if given.formula is None:
+                entries = [x for row in given.value.head(_MOST_SHOWN) for x in row]
+                if any(x.value.q > 1 for x in entries):
+                    return all(10**12 % x.value.q == 0 for x in entries)
+            elif given.name != "threshold" and given.slack:
+                return True
+        return False
+
+    def symbol(self, name: str) -> Formula:
+        if name == "quadratic_c":
+            return symbols.quadratic(f.Sym("c"), self.subject)
+        if name in ("trace", "det") and self.problem.matrix:
+            return f.Call("tr" if name == "trace" else name, (self.subject,))
+        return symbols.symbol(name, self.task)
+
+    def free_letter(self, letters: str) -> str:
+        taken = {name for name, _ in self.problem.scope.symbols}
+        return next((letter for letter in letters if letter not in taken), letters[0])
+
+    @cached_property
+    def subject(self) -> Formula:
+        """The matrix being decomposed."""
+        if self.task != "pca":
+            return self.symbol("A" if self.task == "eigen" else "gram")
+        if self.conventions.scale_divisor != self.conventions.divisor:
+            return f.Sym("C")
+        return symbols.R if self.conventions.standardize else symbols.S
+
+    @cached_property
+    def worked_matrix(self) -> Formula:
+        """The matrix whose eigenproblem is solved, which may only be similar to the subject."""
+        return f.Sym("M") if self.q.spectrum.weights else self.subject
+
+    @cached_property
+    def table(self) -> Formula:
+        """The matrix whose SVD is taken."""
+        if self.task != "pca":
+            return symbols.A
+        return f.Sym("Z", "s") if self.conventions.standardize else symbols.Z
+
+    def variable(self, index: int) -> Formula:
+        """A centered variable, in a formula."""
+        names = self.problem.origin.variables
+        return f.Words(names[index]) if names else symbols.indexed("z", index + 1)
+
+    def variable_name(self, index: int) -> Inline:
+        names = self.problem.origin.variables
+        return names[index] if names else str(index + 1)
+
+    def number(self, x: Number, flat: bool = False) -> Formula:
+        return self.notation.number(x, flat)
+
+    def exact(self, x: Number, longest: int = _LONGEST_NUMBER) -> Formula | None:
+        """None where the exact form would not help a reader."""
+        if isinstance(x, Deferred):
+            return None
+        written = self.number(x)
+        return written if x.is_symbolic or length(written) <= longest else None
+
+    def put(self, *values: Number) -> list[Formula] | None:
+        """Values to put into a formula, if all are short enough for that to be worth it."""
+        written = [self.exact(x, _LONGEST_ENTRY) for x in values]
+        short = [x for x in written if x is not None and length(x) <= 2 * _LONGEST_ENTRY]
+        return short if len(short) == len(values) else None
+
+    def decimal(self, x: Number) -> Formula:
+        places = self.style.decimals
+        real = decimal(visible(real_part(x), places), places)
+        if not (imaginary := imaginary_part(x)):
+            return real
+        return total(real, times(decimal(visible(imaginary, places), places), f.Sym("i")))
+
+    def _is_own_decimal(self, x: Number) -> bool:
+        return isinstance(x, Rational) and x == exact_value(visible(x, self.style.decimals))
+
+    def links(self, x: Number, always_decimal: bool = False) -> list[Link]:
+        """`= exact ≈ decimal`, less whichever of the two adds nothing."""
+        exact = self.exact(x)
+        found: list[Link] = [("=", exact)] if exact else []
+        if x.is_symbolic:
+            return found
+        if exact and not any(isinstance(node, f.Sqrt | f.Frac) for node in f.walk(exact)):
+            return found
+        is_easy = exact and isinstance(x, Rational) and length(exact) <= _EASY_FRACTION
+        if is_easy and not always_decimal:
+            return found
+        if self._is_own_decimal(x):
+            return [*found, ("=", Notation(prefers_decimals=True).number(x))]
+        return [*found, ("≈", self.decimal(x))]
+
+    def value(self, x: Number) -> Formula:
+        """On its own, in a sentence."""
+        (_, first), *rest = self.links(x)
+        return related(first, *rest)
+
+    def states(self, *sides: Formula | None, value: Any, always_decimal: bool = False) -> Formula:
+        """`side = side = value`, for a number, a vector or a matrix."""
+        if isinstance(value, Number):
+            links = self.links(value, always_decimal)
+        else:
+            links = [self.matrix(value)] if isinstance(value, Matrix) else self.column(value)
+        start = equal(*sides)
+        if isinstance(start, f.Chain):
+            return related(start.first, *start.links, *links)
+        return related(start, *links)
+
+    def is_short(self, values: Sequence[Number]) -> bool:
+        """Whether a list or a table of these values is better exact than rounded."""
+        if any(x.is_symbolic for x in values):
+            return True
+        longest = (
+            _LONGEST_NUMBER if len(values) <= 4 else _LONGEST_ENTRY if len(values) <= 9 else 11
+        )
+        written = (self.exact(x, 2 * longest) for x in values)
+        return all(
+            x is not None
+            and (length(x) <= longest or not any(isinstance(y, f.Frac | f.Sqrt) for y in f.walk(x)))
+            for x in written
+        )
+
+    def exact_column(self, vector: Vector) -> Formula | None:
+        if len(vector) > _MOST_SHOWN or any(isinstance(x, Deferred) for x in vector):
+            return None
+        written = self.notation.column(vector)
+        is_symbolic = any(x.is_symbolic for x in vector)
+        return written if is_symbolic or length(written) <= 40 + 12 * len(vector) else None
+
+    def column(self, vector: Vector, rounded: bool = False) -> list[Link]:
+        """The exact vector if it is short; its decimals if not, or if `rounded` asks for them too."""
+        exact = self.exact_column(vector)
+        found: list[Link] = [("=", exact)] if exact else []
+        is_plain = all(isinstance(x, Rational) for x in vector) or any(
+            x.is_symbolic for x in vector
+        )
+        if exact and (is_plain or not rounded):
+            return found
+        shown = vector if len(vector) <= _MOST_SHOWN else vector[:_HEAD]
+        relation, entries = self._cells(shown, not exact and is_plain)
+        more = [f.Mark("…")] * (len(shown) < len(vector))
+        return [*found, (relation, transposed(f.Vector((*entries, *more))))]
+
+    def _cells(
+        self, values: Sequence[Number], may_be_exact: bool = True
+    ) -> tuple[Relation, list[Formula]]:
+        if may_be_exact and self.is_short(values):
+            return "=", [self.number(x, flat=True) for x in values]
+        return "≈", [self.cell(x) for x in values]
+
+    def cell(self, x: Number) -> Formula:
+        """For a table of decimals."""
+        return self.number(x) if x.is_symbolic or not x else self.decimal(x)
+
+    def row(self, values: Vector) -> Link:
+        relation, entries = self._cells(values)
+        return relation, f.Vector(tuple(entries))
+
+    def shown_rows(self, matrix: Matrix) -> tuple[Vector, ...]:
+        height = matrix.shape[0]
+        most = _MOST_SHOWN if height <= matrix.shape[1] + 2 or self.is_full else _MOST_SHOWN // 2
+        return matrix.head(height if height <= most else _HEAD)
+
+    def matrix(self, matrix: Matrix, as_read: bool = False) -> Link:
+        """A long or wide matrix shows its first rows or columns."""
+        height, width = matrix.shape
+        rows = self.shown_rows(matrix)
+        across = width if width <= _MOST_SHOWN else _HEAD
+        values = [x for row in rows for x in row[:across]]
+        relation, entries = self._cells(values)
+        if as_read and relation != "=":
+            relation, entries = "=", [self.number(x, flat=True) for x in values]
+        lines = [tuple(entries[at : at + across]) for at in range(0, len(entries), across)]
+        lines += [(f.Mark("⋮"),) * across] * (len(rows) < height)
+        if across < width:
+            lines = [(*line, f.Mark("⋱" if line[0] == f.Mark("⋮") else "⋯")) for line in lines]
+        return relation, f.Matrix(tuple(lines))
+
+    def exact_matrix(self, matrix: Matrix, most: int = 6) -> Formula | None:
+        """The matrix, if it is small and short enough to put into a formula."""
+        if max(matrix.shape) > most:
+            return None
+        relation, written = self.matrix(matrix)
+        return written if relation == "=" else None

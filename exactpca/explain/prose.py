@@ -1,0 +1,74 @@
+"""Putting sentences together from words and formulas."""
+
+from collections.abc import Iterable
+
+from exactpca.model.document import Block, Display, Inline, Paragraph, Table, Text
+from exactpca.model.formula import Formula
+
+_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def text(template: str, *values: Inline | Text) -> Text:
+    """Each `{}` takes the next value. Users' text goes in as a value, never in the template."""
+    first, *rest = template.split("{}")
+    parts: list[Inline] = [first]
+    for value, after in zip(values, rest, strict=True):
+        parts += [*(value if isinstance(value, tuple) else (value,)), after]
+    joined: list[Inline] = []
+    for part in parts:
+        if isinstance(part, str) and joined and isinstance(joined[-1], str):
+            joined[-1] += part
+        elif part != "":
+            joined.append(part)
+    return tuple(joined)
+
+
+def say(template: str, *values: Inline | Text) -> Paragraph:
+    return Paragraph(text(template, *values))
+
+
+def listed(items: Iterable[Inline | Text], last: str = "and") -> Text:
+    items = list(items)
+    slots = ["{}"] * len(items)
+    return text(
+        f" {last} ".join(filter(None, (", ".join(slots[:-1]), "".join(slots[-1:])))), *items
+    )
+
+
+def display(*formulas: Formula, end: str = ".") -> Display:
+    return Display(formulas, end)
+
+
+def table(header: Iterable[Inline], rows: Iterable[Iterable[Inline]]) -> Table:
+    return Table(
+        tuple((cell,) for cell in header), tuple(tuple((cell,) for cell in row) for row in rows)
+    )
+
+
+def led(lead: str, blocks: Iterable[Block]) -> tuple[Block, ...]:
+    """The blocks under a bold opening, with neighboring paragraphs run together."""
+    joined: list[Block] = [Paragraph((), lead)]
+    for block in blocks:
+        before = joined[-1]
+        if isinstance(block, Paragraph) and isinstance(before, Paragraph) and block.text:
+            gap = "{} {}" if before.text else "{}{}"
+            joined[-1] = Paragraph(text(gap, before.text, block.text), before.lead)
+        else:
+            joined.append(block)
+    return tuple(block for block in joined if block != BREAK)
+
+
+BREAK = Paragraph(())
+"""Keeps the paragraphs on either side of it apart."""
+
+
+def count_word(count: int) -> str:
+    return _COUNTS[count] if count < len(_COUNTS) else f"{count:,}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count_word(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def capitalized(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]

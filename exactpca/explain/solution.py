@@ -1,0 +1,44 @@
+"""A worked example: the problem, Method, steps, Answer, Check and Common trap."""
+
+from exactpca.derive.goals import goals
+from exactpca.derive.reconcile import Worked
+from exactpca.explain.answer import answer
+from exactpca.explain.checks import checks
+from exactpca.explain.page import Page
+from exactpca.explain.prose import led, say
+from exactpca.explain.statement import method, statement, title
+from exactpca.explain.steps import steps
+from exactpca.explain.style import Style
+from exactpca.explain.traps import trap
+from exactpca.model.document import Block, Document, Heading, Numbered
+
+
+def worked_example(worked: Worked, style: Style, level: int = 1) -> Document:
+    page, wanted = Page(worked.derivation, style), goals(worked)
+    heading = f"Worked Example: {title(page)}"
+    blocks: list[Block] = [Heading(heading, level)]
+    for contradiction in worked.contradictions:
+        blocks += led("Contradiction.", [say("{}", contradiction.message)])
+    blocks += statement(page, wanted)
+    return Document(heading, (*blocks, *working(page, wanted)))
+
+
+def working(page: Page, wanted: list[str]) -> list[Block]:
+    """Everything after the statement of the problem."""
+    trace = page.q.trace(wanted)
+    found = dict.fromkeys(fact.name for fact in trace)
+    shows_steps = page.style.detail != "answer"
+    blocks: list[Block] = []
+    if shows_steps and (items := steps(page, trace)):
+        blocks += [*led("Method.", method(page, found)), Numbered(tuple(items), steps=True)]
+    if wanted:
+        blocks += led("Answer.", answer(page, wanted))
+    if page.style.plots:
+        from exactpca.explain.plots import figures
+
+        blocks += figures(page.q)
+    if shows_steps and (checked := checks(page, found)):
+        blocks += led("Check.", checked)
+    if shows_steps and (slip := trap(page, found)):
+        blocks += led("Common trap.", [slip])
+    return blocks

@@ -1,0 +1,232 @@
+"""The title, the problem as it was read, and the Method."""
+
+from collections.abc import Collection, Iterator
+
+from exactpca.derive.problem import Given
+from exactpca.derive.quantities import split
+from exactpca.explain.page import Page
+from exactpca.explain.prose import capitalized, count_word, counted, display, led, listed, say, text
+from exactpca.explain.symbols import LAMBDA, shifted, words
+from exactpca.linalg.matrix import Matrix
+from exactpca.model import formula as f
+from exactpca.model.document import Block, Paragraph, Text
+from exactpca.model.formula import Formula
+from exactpca.notation.build import ZERO, equal, related, times, transposed
+
+_TOOLS = {
+    "prcomp": "This follows R's prcomp, which has the same divisor as the default but reports the"
+    " components' standard deviations; its signs are arbitrary, so a column may be negated there.",
+    "princomp": "This follows R's princomp, which divides by n where the default is n − 1, and"
+    " reports the components' standard deviations.",
+    "sklearn": "This follows scikit-learn, which lists the components as rows and makes each one's"
+    " largest entry positive, where the default is its first.",
+    "factominer": "This follows FactoMineR, which unlike the default divides by n, standardizes"
+    " unless told not to, makes each vector's entries add up to at least zero, and reports"
+    " coordinates: the directions times the components' standard deviations.",
+}
+_SCALER = (
+    " Its StandardScaler divides by n while its PCA divides by n − 1, so every variance is"
+    " n/(n − 1) times the default one."
+)
+
+
+def title(page: Page) -> str:
+    matrix, origin = page.problem.matrix, page.problem.origin
+    if page.problem.title:
+        return page.problem.title
+    if matrix is None:
+        return (
+            "Eigenvalues from What Is Given"
+            if page.task == "eigen"
+            else "Working from Partial Results"
+        )
+    height, width = matrix.value.shape
+    subject = {
+        "pca": "Principal Components",
+        "eigen": "Eigenvalues and Eigenvectors",
+        "svd": "Singular Value Decomposition",
+    }[page.task]
+    if origin.source and origin.source != "standard input":
+        return f"{subject} of {origin.source}"
+    if matrix.name in ("X", "Z"):
+        return f"{subject} of {capitalized(count_word(height))} Observations"
+    kind = {"S": "Covariance ", "R": "Correlation "}.get(matrix.name, "")
+    article = "an" if str(height).startswith("8") or height in (11, 18) else "a"
+    return f"{subject} of {article} {height} × {width} {kind}Matrix"
+
+
+def statement(page: Page, goals: list[str]) -> list[Block]:
+    """The givens and the question. A worksheet poses a problem with this alone."""
+    problem = page.problem
+    blocks: list[Block] = []
+    for given in problem.givens:
+        if isinstance(given.value, Matrix):
+            blocks += _matrix(page, given)
+    others = [_given(page, g) for g in problem.givens if not isinstance(g.value, Matrix)]
+    if others:
+        opening = (
+            "Also,"
+            if blocks
+            else "In a principal component analysis,"
+            if page.task == "pca"
+            else "For a certain matrix,"
+        )
+        blocks.append(say("{} {}.", opening, listed(others)))
+    blocks += _origin(page)
+    if problem.conditions:
+        blocks.append(say("Assume {}.", listed(problem.conditions)))
+    sigmas = [f.Sym(*key) for key in problem.scope.symbols if key[0] == "sigma" and len(key[1]) < 2]
+    if page.task == "pca" and sigmas:
+        blocks.append(
+            say(
+                "As usual, {} {} not negative.", listed(sigmas), "is" if len(sigmas) == 1 else "are"
+            )
+        )
+    if goals:
+        blocks.append(_question(page, goals))
+    blocks += _conventions(page, goals)
+    return list(led("", blocks))
+
+
+def _matrix(page: Page, given: Given) -> Iterator[Block]:
+    height, width = given.value.shape
+    if given.name in ("X", "Z"):
+        kind = "centered " * (given.name == "Z")
+        yield say(
+            "{} of {} are the rows of",
+            capitalized(counted(height, f"{kind}observation")),
+            counted(width, "variable"),
+        )
+    elif given.name == "A":
+        yield say("Let")
+    else:
+        yield say("{} of {} is", capitalized(words(given.name)), counted(width, "variable"))
+    yield display(related(page.symbol(given.name), page.matrix(given.value, as_read=True)))
+
+
+def _given(page: Page, given: Given) -> Text:
+    name, value = given.name, given.value
+    pattern = split(name)[0]
+    if pattern == "partial#" and given.formula:
+        return text("{} is {}", words(name), equal(page.symbol(name), given.formula))
+    if name == "charpoly":
+        return text("{} is {}", words(name), page.notation.polynomial(value, LAMBDA))
+    if name == "threshold":
+        return text(
+            "the components kept must explain at least {} of the variance",
+            given.formula or page.number(value),
+        )
+    if name == "k":
+        return text("an approximation of rank {} is wanted", equal(f.Sym("k"), page.number(value)))
+    if pattern == "direction#":
+        return text("{} points along {}", words(name), page.notation.column(value))
+    if pattern in ("v#", "c", "x", "scores#"):
+        opening = {"c": "a direction", "x": "an observation"}.get(name, words(name))
+        verb = "are" if pattern == "scores#" else "is"
+        return text(
+            "{} {} {}", opening, verb, equal(page.symbol(name), page.notation.column(value))
+        )
+    if isinstance(value, tuple):
+        return text(
+            "{} are {}", words(name), page.notation.entries(value, bare=name not in ("mean", "sd"))
+        )
+    own = page.symbol(name)
+    is_lettered = isinstance(own, f.Sym) and pattern in ("lambda#", "s#", "n", "p")
+    return text("{} is {}", words(name), equal(own if is_lettered else None, page.number(value)))
+
+
+def _origin(page: Page) -> Iterator[Block]:
+    origin = page.problem.origin
+    if origin.variables:
+        yield say("The columns used are {}.", listed(origin.variables))
+    if origin.labels:
+        names = listed(name or "the unnamed column" for name in origin.labels)
+        yield say("Left out as {}: {}.", "a label" if len(origin.labels) == 1 else "labels", names)
+    if origin.dropped_rows:
+        verb = "was" if origin.dropped_rows == 1 else "were"
+        rows = f"{origin.dropped_rows:,} row{'s' * (origin.dropped_rows > 1)}"
+        yield say("{} with a missing value {} dropped.", rows, verb)
+
+
+def _question(page: Page, goals: list[str]) -> Paragraph:
+    asked: list[str | Text] = [
+        words(name) for name in goals if name != "cumulative" or page.problem.find
+    ]
+    if page.problem.matrix and not page.problem.find:
+        shown = {
+            "pca": ("eigenvalues", "V", "pve", "cumulative", "singular_values", "scores"),
+            "eigen": ("eigenvalues", "V", "P", "D"),
+            "svd": ("eigenvalues", "V", "singular_values", "U", "Sigma"),
+        }[page.task]
+        asked = [words(name) for name in goals if name not in (*shown, "quadratic_c")]
+        if page.task == "svd":
+            product = times(f.Sym("U"), f.Sym("Sigma"), transposed(f.Sym("V")))
+            kind = "full" if page.conventions.full else "thin"
+            asked[:0] = [
+                text("the {} singular value decomposition {}", kind, equal(f.Sym("A"), product))
+            ]
+        elif page.task == "pca":
+            asked[:0] = [
+                "the principal directions",
+                "their variances",
+                *(words(x) for x in ("singular_values", "scores") if x in goals),
+            ]
+        else:
+            asked[:0] = ["the eigenvalues", "the unit eigenvectors"]
+    return say("Find {}.", listed(asked))
+
+
+def _conventions(page: Page, goals: list[str]) -> Iterator[Block]:
+    conventions = page.conventions
+    if page.task != "pca":
+        return
+    if conventions.standardize:
+        is_raw = page.problem.matrix and page.problem.matrix.name != "R"
+        yield say(
+            "Standardize the variables first." if is_raw else "The variables are standardized."
+        )
+    used = {fact.name for fact in page.q.trace(goals)}
+    if "divisor" in used and "divisor" not in goals and not page.q.is_given("divisor"):
+        yield say("Use the divisor {}.", page.divisor)
+    if conventions.like:
+        scaler = _SCALER * (conventions.scale_divisor != conventions.divisor)
+        yield say(_TOOLS[conventions.like] + scaler)
+
+
+def method(page: Page, found: Collection[str]) -> list[Block]:
+    if "spectrum" not in found or "eigenvalues" not in found:
+        if page.problem.matrix:
+            return [say("Work straight from the definitions; no eigenvalues are needed.")]
+        return [
+            say("No matrix is needed. Start from the givens and apply the relations between them.")
+        ]
+    subject = page.subject
+    plan: list[Text] = [text("center the data")] * ("Z" in found and "X" in found)
+    if not page.q.is_given(
+        "A" if page.task == "eigen" else "R" if page.conventions.standardize else "S"
+    ):
+        kind = (
+            ""
+            if page.task == "svd"
+            else "the correlation matrix "
+            if subject == f.Sym("R")
+            else "the covariance matrix "
+        )
+        plan.append(text("form {}{}", kind, subject))
+    equation: Formula = equal(f.Call("det", (shifted(subject),)), ZERO)
+    is_read_off = page.q.spectrum.matrix.is_triangular
+    plan.append(
+        text("read the eigenvalues off the diagonal") if is_read_off else text("solve {}", equation)
+    )
+    first = listed(plan)
+    blocks: list[Block] = [Paragraph(text("{}{}.", capitalized(str(first[0])), first[1:]))]
+    if "u1" in found:
+        blocks.append(
+            say(
+                "Its unit eigenvectors are the right singular vectors, and {} maps them to the left ones.",
+                page.table,
+            )
+        )
+    elif any(name[0] == "w" for name in found) and not page.q.spectrum.matrix.is_diagonal:
+        blocks.append(say("Then find an eigenvector for each root and scale it to length 1."))
+    return blocks

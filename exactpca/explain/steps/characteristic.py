@@ -1,0 +1,342 @@
+"""The characteristic equation and its roots."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from exactpca.derive.engine import Fact
+from exactpca.exact.number import ONE as UNIT
+from exactpca.exact.number import Deferred, Number, Rational, Vector, compare
+from exactpca.exact.polynomial import Polynomial, depressed, factors
+from exactpca.exact.roots import Root, RootGenerator, roots_of
+from exactpca.exact.rounding import isolating_intervals
+from exactpca.exact.symbols import open_part
+from exactpca.exact.tidy import generators, primitive
+from exactpca.explain import sums
+from exactpca.explain.page import Page
+from exactpca.explain.prose import BREAK, display, listed, say, table, text
+from exactpca.explain.steps.registry import step
+from exactpca.explain.symbols import IDENTITY, LAMBDA, indexed, ordinal, shifted
+from exactpca.linalg.byhand import first_row_minors, principal_minors
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.spectrum import Factor
+from exactpca.model import formula as f
+from exactpca.model.document import Block
+from exactpca.model.formula import Formula
+from exactpca.notation.build import (
+    ONE,
+    PI,
+    TWO,
+    ZERO,
+    bracketed,
+    difference,
+    equal,
+    integer,
+    is_negative,
+    length,
+    negated,
+    over,
+    power,
+    product,
+    related,
+    times,
+    total,
+)
+from exactpca.notation.roots import cosine_form, radical_forms
+
+LONGEST_POLYNOMIAL = 420
+
+
+def short_polynomial(page: Page, polynomial: Polynomial) -> Formula | None:
+    written = page.notation.polynomial(polynomial, LAMBDA)
+    return written if length(written) <= LONGEST_POLYNOMIAL else None
+
+
+def _factors(page: Page) -> list[Factor]:
+    """In the order of their largest roots."""
+    if page.q.has("spectrum"):
+        return list(dict.fromkeys(space.factor for space in page.q.spectrum.spaces))
+    return [Factor(g, times, tuple(roots_of(g))) for g, times in factors(page.q["charpoly"])]
+
+
+def _factored(page: Page) -> Formula | None:
+    pieces = sorted(_factors(page), key=lambda factor: (factor.degree, bool(factor.polynomial[-1])))
+    written = [short_polynomial(page, factor.polynomial) for factor in pieces]
+    whole = times(*(power(x, g.multiplicity) for x, g in zip(written, pieces, strict=True) if x))
+    return whole if all(written) and length(whole) <= LONGEST_POLYNOMIAL else None
+
+
+@step("characteristic_polynomial")
+def characteristic_equation(page: Page, _: list[Fact]) -> Iterator[str | Block]:
+    matrix, name = page.q.spectrum.matrix, page.worked_matrix
+    if matrix.is_triangular and "charpoly" not in page.problem.find:
+        return
+    size, expanded = matrix.shape[0], short_polynomial(page, matrix.charpoly)
+    yield "Write the characteristic equation."
+    if size == 2:
+        determinant = f.Call("det", (shifted(name),))
+        yield display(equal(determinant, _two_by_two(page, matrix), expanded, ZERO))
+        return
+    determinant = f.Call("det", (difference(times(LAMBDA, IDENTITY), name),))
+    if size == 3 and page.put(*matrix.entries):
+        yield from _three_by_three(page, matrix)
+    elif expanded:
+        yield say("Expanding the determinant gives")
+    if expanded:
+        yield display(equal(determinant, expanded, ZERO))
+    else:
+        yield say(
+            "The equation {} has degree {}. Its exact coefficients would fill a page; the JSON"
+            " output has them.",
+            equal(determinant, ZERO),
+            str(size),
+        )
+
+
+def _two_by_two(page: Page, matrix: Matrix) -> Formula | None:
+    if not (entries := page.put(*matrix.entries)):
+        return None
+    a, b, c, d = entries
+    first, second = (
+        negated(LAMBDA) if x == ZERO else total(*_terms(x), negated(LAMBDA)) for x in (a, d)
+    )
+    diagonal = power(first) if a == d else product(first, second)
+    return f.Sum((diagonal, f.Signed("-", power(b) if b == c else product(b, c))))
+
+
+def _terms(formula: Formula) -> tuple[Formula, ...]:
+    return formula.terms if isinstance(formula, f.Sum) else (formula,)
+
+
+def _three_by_three(page: Page, matrix: Matrix) -> Iterator[Block]:
+    _, minus_trace, minor_sum, minus_det = matrix.charpoly
+    cofactors = None
+    if minors := page.put(*first_row_minors(matrix)):
+        pairs = zip(matrix.rows[0], minors, strict=True)
+        first, second, third = (f.Product((f.Fence(page.number(a)), f.Fence(m))) for a, m in pairs)
+        cofactors = total(first, f.Signed("-", second), third)
+    yield say(
+        "Its coefficients are, with alternating signs, the trace, the sum {} of the principal"
+        " 2 × 2 minors, and the determinant:",
+        minors_name := f.Sym(page.free_letter("mM")),
+    )
+    name = page.worked_matrix
+    yield display(
+        page.states(f.Call("tr", (name,)), sums.added(page, matrix.diagonal), value=-minus_trace),
+        page.states(minors_name, sums.added(page, principal_minors(matrix)), value=minor_sum),
+        page.states(f.Call("det", (name,)), cofactors, value=-minus_det),
+    )
+    yield say("So")
+
+
+@step("charpoly_from_trace_and_det", "charpoly_from_eigenvalues")
+def polynomial_from_givens(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    yield "Write the characteristic polynomial."
+    written = page.notation.polynomial(facts[0].value, LAMBDA)
+    if facts[0].rule == "charpoly_from_eigenvalues":
+        yield say("Its roots are the eigenvalues:")
+        yield display(equal(_factored(page), written))
+    else:
+        yield say(
+            "For a 2 × 2 matrix its coefficients are 1, minus the trace, and the determinant:"
+        )
+        yield display(written)
+
+
+def eigenvalue_list(page: Page, values: Vector) -> list[Formula]:
+    """λ₁ = 4, λ₂ = λ₃ = 1."""
+    runs: list[list[int]] = []
+    for j, value in enumerate(values, 1):
+        if runs and (
+            value is values[j - 2] or (isinstance(value, Rational) and value == values[j - 2])
+        ):
+            runs[-1].append(j)
+        else:
+            runs.append([j])
+    return [page.states(*tied_names("lambda", run), value=values[run[0] - 1]) for run in runs]
+
+
+def tied_names(stem: str, numbers: list[int] | range) -> list[Formula]:
+    names: list[Formula] = [indexed(stem, j) for j in numbers]
+    return names if len(names) <= 4 else [names[0], f.Mark("⋯"), names[-1]]
+
+
+@step("solve_characteristic_equation", "roots_of_charpoly")
+def solve_for_eigenvalues(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    values: Vector = facts[0].value
+    if page.q.has("spectrum") and (matrix := page.q.spectrum.matrix).is_triangular:
+        yield "Read off the eigenvalues."
+        shape = "diagonal" if matrix.is_diagonal else "triangular"
+        yield say("{} is {}, so they are its diagonal entries:", page.worked_matrix, shape)
+        yield display(*eigenvalue_list(page, values))
+        yield from _order(page, values)
+        return
+    yield "Solve for the eigenvalues."
+    pieces = _factors(page)
+    splits = len(pieces) > 1 or pieces[0].multiplicity > 1
+    if splits and (factored := _factored(page)):
+        yield say("The polynomial factors:")
+        yield display(equal(short_polynomial(page, page.q["charpoly"]), factored))
+    for factor in pieces:
+        if factor.degree == 2:
+            yield from _quadratic(page, factor, splits)
+        elif factor.degree > 2:
+            yield from higher_roots(page, factor, values, splits)
+    is_tabled = len(values) > 4 and all(isinstance(x, Deferred) for x in values)
+    if not is_tabled:
+        is_complex = any(x.is_complex for x in values)
+        yield say(
+            "In order of real part,"
+            if is_complex
+            else "So"
+            if len(values) == 1 or any(x.is_symbolic for x in values)
+            else "Largest first,"
+        )
+        yield display(*eigenvalue_list(page, values))
+    yield from _order(page, values)
+
+
+def _quadratic(page: Page, factor: Factor, is_one_of_several: bool) -> Iterator[Block]:
+    _, b, c = factor.polynomial
+    formula = None
+    if written := page.put(-b, b, c):
+        opposite, linear, constant = written
+        four_c = f.Product((f.Num("4"), bracketed(constant)), dotted=True)
+        root = f.Sqrt(total(power(opposite if is_negative(linear) else linear), negated(four_c)))
+        formula = f.Frac(total(*_terms(opposite) * bool(b), f.Signed("±", root)), TWO)
+    pair = _plus_minus(page, *factor.roots)
+    if is_one_of_several and (own := short_polynomial(page, factor.polynomial)):
+        yield say("For {}, the quadratic formula gives", own)
+    else:
+        yield say("By the quadratic formula,")
+    yield display(equal(LAMBDA, formula if b else None, pair))
+
+
+def _plus_minus(page: Page, first: Number, second: Number) -> Formula:
+    middle, gap = (first + second) / 2, (first - second) / 2
+    scale = primitive((middle, gap))[1]
+    below = Rational(scale.value.q) if isinstance(scale, Rational) else UNIT
+    spread = page.number(gap * below)
+    spread = f.Signed("±", negated(spread) if is_negative(spread) else spread)
+    if not middle:
+        return f.Signed("±", over(spread.body, page.number(below)))
+    return over(total(*_terms(page.number(middle * below)), spread), page.number(below))
+
+
+def higher_roots(
+    page: Page, factor: Factor, values: Vector, is_one_of_several: bool
+) -> Iterator[Block]:
+    first = factor.roots[0]
+    own = short_polynomial(page, factor.polynomial) if is_one_of_several else None
+    subject = text("The factor {}", own) if own else text("The polynomial")
+    numbers = [next((j for j, x in enumerate(values, 1) if x is root), 0) for root in factor.roots]
+    if not isinstance(first, Root) or not all(numbers):
+        yield from _named_roots(page, factor, subject)
+        return
+    names = [indexed("lambda", j) for j in numbers]
+    is_rational = all(isinstance(c, Rational) for c in factor.polynomial)
+    cosine = cosine_form(first.family, page.notation)
+    if cosine and length(cosine.angle) <= 150:
+        mean, centered = depressed(factor.polynomial)
+        shift, theta = f.Sym(page.free_letter("tuy")), f.Sym("theta")
+        yield say("{} has no rational root." if is_rational else "{} does not factor.", subject)
+        if mean:
+            yield say(
+                "Putting {} removes the square term:",
+                equal(LAMBDA, total(*_terms(page.number(mean)), shift)),
+            )
+            yield display(equal(page.notation.polynomial(centered, shift), ZERO))
+        yield say("All three roots are real, so they have the cosine form")
+        if numbers == [1, 2, 3]:
+            turn = times(TWO, PI, difference(f.Sym("j"), ONE))
+            forms = [equal(indexed("lambda", "j"), cosine.root(theta, turn))]
+        else:
+            forms = [equal(*pair) for pair in zip(names, cosine.roots(theta), strict=True)]
+        yield display(*forms, equal(theta, cosine.angle))
+    elif radicals := radical_forms(first.family, page.notation):
+        yield say("{} has no rational factor, but square roots suffice to solve it:", subject)
+        yield display(*(equal(*pair) for pair in zip(names, radicals, strict=True)))
+    else:
+        yield from _isolated(page, factor, names, subject, is_rational)
+
+
+def _isolated(
+    page: Page,
+    factor: Factor,
+    names: list[f.Sym],
+    subject: tuple[str | Formula, ...],
+    is_rational: bool,
+) -> Iterator[Block]:
+    real = [root for root in factor.roots if not root.is_complex]
+    has_complex = len(real) < factor.degree
+    yield say(
+        "{} {}has no short formula for its roots, so each is named by its place among them.",
+        subject,
+        "does not factor over the rationals and " if is_rational else "",
+    )
+    if real:
+        yield say("Each interval holds exactly one {}root:", "real " * has_complex)
+        rows = []
+        for place, (low, high) in enumerate(isolating_intervals(real)):
+            rank = f"{ordinal(place + 1)} largest" if place else "largest"
+            bounds = related(integer(f"{low:f}"), ("<", names[place]), ("<", integer(f"{high:f}")))
+            rows.append((rank, bounds, page.decimal(real[place])))
+        yield table(("Root", "Interval", "Rounded"), rows)
+    if has_complex:
+        pairs = zip(names[len(real) :], factor.roots[len(real) :], strict=True)
+        yield say("Its complex roots come in conjugate pairs:")
+        yield display(*(page.states(name, value=root) for name, root in pairs))
+
+
+def _named_roots(page: Page, factor: Factor, subject: tuple[str | Formula, ...]) -> Iterator[Block]:
+    """With symbols, or once rescaled, the roots are those of a polynomial that has to be stated."""
+    found = [g for root in factor.roots for g in generators(root) if isinstance(g, RootGenerator)]
+    family = found[0].family
+    names = listed(page.number(root) for root in family.roots)
+    if family.roots[0] is factor.roots[0]:
+        yield say("{} has no short formula for its roots, so they are left as {}.", subject, names)
+        return
+    own = page.notation.polynomial(family.polynomial, f.Sym(page.free_letter("tuy")))
+    yield say("{} is, after a change of scale, the equation", subject)
+    yield display(equal(own, ZERO))
+    if family.is_symbolic:
+        yield say("Call its roots {}.", names)
+    else:
+        yield say(
+            "Its roots are {}.", listed(page.states(page.number(r), value=r) for r in family.roots)
+        )
+
+
+def order_conditions(page: Page, values: Vector) -> list[Formula]:
+    conditions: list[Formula] = []
+    for j, (a, b) in enumerate(pairwise(values), 1):
+        if (a.is_symbolic or b.is_symbolic) and compare(a, b) is None:
+            gap = open_part(a - b)
+            families = [
+                {g.family for g in generators(x) if isinstance(g, RootGenerator) and g.is_symbolic}
+                for x in (a, b)
+            ]
+            if families[0] and families[0] == families[1]:
+                continue
+            if any(families) or length(page.number(gap)) > 40:
+                conditions.append(related(indexed("lambda", j), ("≥", indexed("lambda", j + 1))))
+            else:
+                conditions.append(compared_with_zero(page, gap, "≥"))
+    return list(dict.fromkeys(conditions))
+
+
+def compared_with_zero(page: Page, x: Number, relation: f.Relation) -> Formula:
+    """a ≥ c in place of a − c ≥ 0."""
+    terms = _terms(page.number(x))
+    left = total(*(term for term in terms if not is_negative(term)))
+    right = total(*(negated(term) for term in terms if is_negative(term)))
+    if len(terms) == 2 and right == ZERO and isinstance(terms[0], f.Num):
+        left, right = terms[1], negated(terms[0])
+    if isinstance(left, f.Num):
+        return related(right, ("≤" if relation == "≥" else relation, left))
+    return related(left, (relation, right))
+
+
+def _order(page: Page, values: Vector) -> Iterator[Block]:
+    if conditions := order_conditions(page, values):
+        yield BREAK
+        yield say("The order depends on the symbols: this one holds when {}.", listed(conditions))

@@ -1,0 +1,264 @@
+"""Solving (A − λI)w = 0."""
+
+from collections.abc import Iterator
+
+from exactpca.derive.engine import Fact
+from exactpca.exact.number import Rational, Vector
+from exactpca.exact.tidy import primitive, tidy_direction
+from exactpca.explain.page import Page
+from exactpca.explain.prose import BREAK, count_word, display, listed, say, text
+from exactpca.explain.steps.characteristic import LONGEST_POLYNOMIAL, tied_names
+from exactpca.explain.steps.registry import step
+from exactpca.explain.symbols import LAMBDA, applied, indexed, ordinal, shifted
+from exactpca.linalg.byhand import RowOperation, projection_weights, row_operations
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.spectrum import Eigenspace, Factor
+from exactpca.linalg.vectors import are_parallel
+from exactpca.model import formula as f
+from exactpca.model.document import Block, Text
+from exactpca.model.formula import Formula
+from exactpca.notation.build import ZERO, equal, length, related, times, transposed
+
+_REDUCED_BY_HAND = 4
+_LISTED_SIZE = 12
+
+
+@step("solve_for_direction")
+def find_directions(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    spectrum = page.q.spectrum
+    if spectrum.matrix.is_diagonal:
+        return
+    wanted = {fact.number for fact in facts}
+    spaces = [space for space in spectrum.spaces if wanted & set(space.numbers)]
+    yield "Find the direction." if len(wanted) == 1 else "Find the directions."
+    if spectrum.size > _LISTED_SIZE and len({space.factor for space in spaces}) > 4:
+        yield say("For each eigenvalue, row reduction solves {}.", _equation(page))
+        return
+    done: list[Factor] = []
+    for space in spaces:
+        if space.factor.degree > 2:
+            if space.factor not in done:
+                yield from _formula(page, space.factor, is_alone=len(spectrum.factors) == 1)
+        elif space.factor in done and spectrum.matrix.is_rational and len(space.numbers) == 1:
+            yield from _conjugate(page, space)
+        else:
+            yield from _eigenspace(page, space)
+        done.append(space.factor)
+        yield BREAK
+
+
+def _equation(page: Page, value: Formula = LAMBDA) -> Formula:
+    return equal(times(shifted(page.worked_matrix, value), f.Sym("w")), ZERO)
+
+
+def _direction(page: Page, j: int) -> Formula:
+    return page.states(indexed("w", j), value=page.q[f"w{j}"])
+
+
+def _eigenvalue(page: Page, space: Eigenspace) -> Formula:
+    written = page.put(space.value)
+    return equal(*tied_names("lambda", space.numbers), written[0] if written else None)
+
+
+def _conjugate(page: Page, space: Eigenspace) -> Iterator[Block]:
+    change = (
+        "Taking complex conjugates"
+        if space.value.is_complex
+        else "Changing the sign of the square root"
+    )
+    yield say("{} gives the direction for {}:", change, indexed("lambda", space.first))
+    yield display(_direction(page, space.first))
+
+
+def _linear_equation(page: Page, row: Vector) -> Formula:
+    letter = page.free_letter("xyt")
+    unknowns = [indexed(letter, i + 1) for i in range(len(row))]
+    return equal(page.notation.combination(row, unknowns), ZERO)
+
+
+def _eigenspace(page: Page, space: Eigenspace) -> Iterator[Block]:
+    spectrum, j = page.q.spectrum, space.first
+    matrix = spectrum.matrix.minus_identity(space.value)
+    name = shifted(page.worked_matrix, indexed("lambda", j))
+    start = text("For {},", _eigenvalue(page, space))
+    written = page.exact_matrix(matrix, 6 if page.is_full else _REDUCED_BY_HAND)
+    reduced = written and page.exact_matrix(matrix.reduced[0])
+    if spectrum.size == 2 and written and not page.is_full:
+        place, row = next((i, row) for i, row in enumerate(matrix.rows, 1) if any(row))
+        equation = _linear_equation(page, primitive(row)[0])
+        yield say("{} the {} row of {} gives {}.", start, ordinal(place), name, equation)
+    elif written and reduced:
+        yield say("{} row-reduce:", start)
+        if page.is_full:
+            yield display(equal(name, written), end="")
+            yield from (_operation(page, operation) for operation in row_operations(matrix))
+        else:
+            yield display(related(name, ("=", written), *[("→", reduced)] * (reduced != written)))
+        rows = [tidy_direction(row) for row in matrix.reduced[0].rows if any(row)]
+        yield say("This leaves {}.", listed(_linear_equation(page, row) for row in rows))
+    else:
+        yield say("{} solve {} by row reduction.", start, _equation(page, indexed("lambda", j)))
+    if len(space.numbers) == 1:
+        yield say("A solution is {}.", _direction(page, j))
+    else:
+        yield from _repeated(page, space)
+    if not space.value:
+        yield from _dependence(page, page.q[f"w{j}"])
+
+
+def _operation(page: Page, operation: RowOperation) -> Block:
+    target = indexed("R", operation.target + 1)
+    source = indexed("R", (operation.source or 0) + 1)
+    if operation.factor is None:
+        label = related(target, ("↔", source))
+    elif operation.source is None:
+        label = related(target, ("←", page.notation.combination([operation.factor], [target])))
+    else:
+        combined = page.notation.combination([Rational(1), operation.factor], [target, source])
+        label = related(target, ("←", combined))
+    return display(label, page.notation.matrix(operation.result), end="")
+
+
+def _repeated(page: Page, space: Eigenspace) -> Iterator[Block]:
+    spectrum = page.q.spectrum
+    found = len(spectrum.directions(space))
+    numbers = space.numbers[:found]
+    free = f"{count_word(found)} free variable{'s' * (found > 1)}"
+    if found < len(space.numbers):
+        yield say(
+            "The eigenvalue has multiplicity {}, but with only {} its eigenvectors are spanned by {}.",
+            str(len(space.numbers)),
+            free,
+            listed(_direction(page, j) for j in numbers),
+        )
+        return
+    if spectrum.size > _LISTED_SIZE:
+        yield say("There are {}, and Gram–Schmidt makes the solutions perpendicular.", free)
+    elif spectrum.is_symmetric and (skew := skew_basis(page, space)):
+        yield from _gram_schmidt(page, space, skew, free)
+    else:
+        perpendicular = ", perpendicular" * spectrum.is_symmetric
+        yield say("With {} there are as many independent{} solutions:", free, perpendicular)
+        yield display(*(_direction(page, j) for j in numbers))
+    kind = "perpendicular" if spectrum.is_symmetric else "independent"
+    yield say(
+        "The eigenvalue is repeated, so this is one choice among many: any {} {} directions in"
+        " the same eigenspace are equally right.",
+        count_word(found),
+        kind,
+    )
+
+
+def skew_basis(page: Page, space: Eigenspace) -> list[Vector] | None:
+    """The basis from row reduction, if Gram–Schmidt has to change it."""
+    spectrum = page.q.spectrum
+    if space.factor.degree > 1 and spectrum.matrix.is_rational:
+        return None
+    basis, final = spectrum.null_basis(space.value), spectrum.directions(space)
+    return None if all(map(are_parallel, basis, final)) else basis
+
+
+def _gram_schmidt(page: Page, space: Eigenspace, basis: list[Vector], free: str) -> Iterator[Block]:
+    spectrum = page.q.spectrum
+    names = [indexed(page.free_letter("bg"), j) for j in space.numbers]
+    yield say("With {}, the solutions are spanned by", free)
+    yield display(*(page.states(name, value=b) for name, b in zip(names, basis, strict=True)))
+    weighted = text(" with respect to {}", f.Sym("D")) if spectrum.weights else ()
+    yield say(
+        "These are not perpendicular{}, so apply Gram–Schmidt: from each, subtract its"
+        " projections onto the earlier ones, then clear fractions.",
+        weighted,
+    )
+    chains: list[Formula] = []
+    for place, j in enumerate(space.numbers):
+        earlier = space.numbers[:place]
+        amounts = projection_weights(
+            basis[place], [page.q[f"w{i}"] for i in earlier], spectrum.weights
+        )
+        terms = [names[place], *(indexed("w", i) for i in earlier)]
+        combined = page.notation.combination([Rational(1), *(-x for x in amounts)], terms)
+        relation, written = page.column(page.q[f"w{j}"])[0]
+        chains.append(related(combined, ("∝", indexed("w", j)), (relation, written)))
+    yield display(*chains)
+
+
+def _dependence(page: Page, direction: Vector) -> Iterator[Block]:
+    q = page.q
+    if len(direction) > _LISTED_SIZE or not page.is_short(direction):
+        relation: Text = ()
+    else:
+        terms = [
+            page.variable(i) if page.task == "pca" else indexed("a", i + 1)
+            for i in range(len(direction))
+        ]
+        relation = text(": {}", equal(page.notation.combination(direction, terms), ZERO))
+    if page.task != "pca":
+        yield say(
+            "The eigenvalue is zero because the columns of {} are dependent{}.",
+            f.Sym("A"),
+            relation,
+        )
+        return
+    standardized = page.conventions.standardize and not q.spectrum.weights
+    yield say(
+        "The eigenvalue is zero because the {} variables are dependent{}. The data do not vary"
+        " at all in this direction.",
+        "standardized" if standardized else "centered",
+        relation,
+    )
+    if q.has("n") and isinstance(q["n"], Rational) and q.count("n") <= q.count("p"):
+        yield say(
+            "That had to happen: {} centered observations span at most {} dimension{}.",
+            count_word(q.count("n")),
+            count_word(q.count("n") - 1),
+            "s" * (q.count("n") > 2),
+        )
+
+
+def written_formula(page: Page, formula: Matrix) -> Formula | None:
+    """w(λ), with whole coefficients where they are rational."""
+    width = formula.shape[1]
+    if width * formula.shape[0] > 100:
+        return None
+    flat: Vector = tuple(formula.entries)
+    flat = primitive(flat)[0] if formula.is_rational else flat
+    rows = [flat[at : at + width] for at in range(0, len(flat), width)]
+    entries = tuple(page.notation.polynomial(row, LAMBDA) for row in rows)
+    written = transposed(f.Vector(entries))
+    if length(written) > 2 * LONGEST_POLYNOMIAL:
+        return None
+    return written if length(written) < 60 else f.Matrix(tuple((entry,) for entry in entries))
+
+
+def _formula(page: Page, factor: Factor, is_alone: bool) -> Iterator[Block]:
+    spectrum = page.q.spectrum
+    name = shifted(page.worked_matrix)
+    numbers = [space.first for space in spectrum.spaces if space.factor is factor]
+    roots = text("every eigenvalue") if is_alone else listed(indexed("lambda", j) for j in numbers)
+    formulas = spectrum.formulas(factor)
+    written = [x for formula in formulas if (x := written_formula(page, formula))]
+    if not formulas:
+        yield say("For {}, solve {} by row reduction.", roots, _equation(page))
+    elif len(written) < len(formulas):
+        yield say(
+            "One vector {} of polynomials in {} solves {} for {}. Its exact coefficients would"
+            " fill a page; the JSON output has them.",
+            applied("w", LAMBDA),
+            LAMBDA,
+            _equation(page),
+            roots,
+        )
+    elif spectrum.size == 3 and sum(map(bool, formulas[0].columns[0])) == 1:
+        yield say(
+            "An eigenvector is perpendicular to every row of {}, so it lies along the cross"
+            " product of two rows. That gives one formula for all three eigenvalues:",
+            name,
+        )
+        yield display(equal(applied("w", LAMBDA), written[0]))
+    else:
+        yield say(
+            "Solving {} with {} kept as a letter gives, for {},", _equation(page), LAMBDA, roots
+        )
+        yield display(*(equal(applied("w", LAMBDA), x) for x in written))
+    if factor.multiplicity > 1:
+        yield say("Each of these eigenvalues is repeated, so any basis of its eigenspace would do.")

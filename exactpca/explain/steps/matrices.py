@@ -1,0 +1,180 @@
+"""Facts about the whole matrix: trace, determinant, rank, diagonalization, and a candidate."""
+
+from collections.abc import Iterator
+
+from exactpca.derive.engine import Fact
+from exactpca.exact.number import is_deferred
+from exactpca.explain import sums
+from exactpca.explain.page import Page
+from exactpca.explain.prose import count_word, display, say, table
+from exactpca.explain.steps.registry import step
+from exactpca.explain.symbols import A, V, quadratic
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.vectors import squared_length
+from exactpca.model import formula as f
+from exactpca.model.document import Block
+from exactpca.model.formula import Formula
+from exactpca.notation.build import equal, integer, times, total, transposed
+
+P, D, C = f.Sym("P"), f.Sym("D"), f.Sym("c")
+P_INVERSE = f.Power(P, integer(-1))
+_HAND_SIZE = 4
+
+
+@step("determinant")
+def determinant(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    matrix, written = page.q.spectrum.matrix, None
+    if matrix.shape[0] == 2 and not page.q.spectrum.weights:
+        (a, b), (c, d) = matrix.rows
+        first, second = sums.multiplied(page, a, d), sums.multiplied(page, b, c)
+        written = f.Sum((first, f.Signed("-", second))) if first and second else None
+    yield "Find the determinant."
+    yield display(page.states(page.symbol("det"), written, value=facts[0].value))
+
+
+@step("matrix_rank")
+def rank(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    if "rank" not in page.problem.find:
+        return
+    matrix = page.q.spectrum.matrix
+    yield "Find the rank."
+    yield say(
+        "It is the number of pivots left by row reduction of {}, which is {}.",
+        page.worked_matrix,
+        page.number(facts[0].value),
+    )
+    if reduced := page.exact_matrix(matrix.reduced[0]):
+        yield display(f.Chain(page.worked_matrix, (("→", reduced),)), end="")
+
+
+@step("count_repeats", "count_eigenvectors", "compare_multiplicities")
+def multiplicities(page: Page, _: list[Fact]) -> Iterator[str | Block]:
+    spectrum, asked = page.q.spectrum, page.problem.find
+    if spectrum.is_symmetric and not any(
+        "multiplicity" in x or x == "diagonalizable" for x in asked
+    ):
+        return
+    yield "Compare the multiplicities."
+    if len(spectrum.spaces) == spectrum.size:
+        yield say(
+            "The eigenvalues all differ, so each has algebraic and geometric multiplicity 1,"
+            " and {} is diagonalizable.",
+            page.subject,
+        )
+        return
+    yield say(
+        "The algebraic multiplicity counts an eigenvalue's repeats, and the geometric one its"
+        " independent eigenvectors."
+    )
+    counts = [(s, len(s.numbers), len(spectrum.directions(s))) for s in spectrum.spaces]
+    yield table(
+        ("Eigenvalue", "Algebraic", "Geometric"),
+        ((page.value(s.value), integer(a), integer(g)) for s, a, g in counts),
+    )
+    if (found := sum(g for _, _, g in counts)) == spectrum.size:
+        yield say("They agree for every eigenvalue, so {} is diagonalizable.", page.subject)
+    else:
+        yield say(
+            "An invertible {} with {} needs {} independent eigenvectors as its columns. There {}"
+            " only {}, so {} is not diagonalizable.",
+            P,
+            equal(A, times(P, D, P_INVERSE)),
+            count_word(spectrum.size),
+            "is" if found == 1 else "are",
+            count_word(found),
+            A,
+        )
+
+
+@step("diagonalizing_matrix", "diagonal_matrix")
+def diagonalize(page: Page, _: list[Fact]) -> Iterator[str | Block]:
+    q, spectrum = page.q, page.q.spectrum
+    if spectrum.matrix.is_diagonal and not page.problem.find:
+        return
+    symmetric = spectrum.is_symmetric
+    yield "Write the spectral decomposition." if symmetric else "Diagonalize."
+    yield say(
+        "Put the {} in the columns of {} and the eigenvalues, in the same order, on the diagonal"
+        " of {}.",
+        "unit eigenvectors" if symmetric else "directions",
+        P,
+        D,
+    )
+    if symmetric:
+        yield say("{} is orthogonal, so {}.", P, equal(A, times(P, D, transposed(P))))
+    else:
+        yield say("Then {}.", equal(A, times(P, D, P_INVERSE)))
+    if spectrum.size > 6 or (is_deferred(*spectrum.values) and spectrum.size > 3):
+        return
+    parts = [page.states(P, value=q["P"]), page.states(D, value=q["D"])]
+    is_small = spectrum.size <= _HAND_SIZE and all(g.degree <= 2 for g in spectrum.factors)
+    if is_small and not symmetric and page.exact_matrix(q["P"]):
+        parts.append(page.states(P_INVERSE, value=q.matrix("P").inverse()))
+    yield display(*parts)
+    if is_small and symmetric and (terms := _projections(page)):
+        yield say(
+            "Equally, {} adds up each eigenvalue times the projection onto its eigenspace:", A
+        )
+        yield display(equal(A, total(*terms)))
+
+
+def _projections(page: Page) -> list[Formula] | None:
+    terms = []
+    for space in page.q.spectrum.spaces:
+        if space.value:
+            projection = Matrix(page.q[f"v{j}"] for j in space.numbers).gram()
+            written = page.exact_matrix(projection) if projection.is_rational else None
+            if not written:
+                return None
+            terms.append(page.notation.combination([space.value], [written]))
+    return terms
+
+
+@step("covariance_from_eigenpairs", "correlation_from_eigenpairs", "matrix_from_eigenpairs")
+def rebuild(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    undo = f.Power(V, integer(-1)) if page.task == "eigen" else transposed(V)
+    yield "Rebuild the matrix."
+    yield say(
+        "With the eigenvectors as the columns of {} and the eigenvalues on the diagonal of {},",
+        V,
+        f.Sym("Lambda"),
+    )
+    yield display(
+        page.states(
+            page.symbol(facts[0].name), times(V, f.Sym("Lambda"), undo), value=facts[0].value
+        )
+    )
+
+
+@step("image_of_candidate", "quadratic_form", "variance_along", "candidate_is_eigenvector")
+def candidate(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    q, names = page.q, {fact.name for fact in facts}
+    vector, image = q.vector("c"), q.vector("image_c")
+    product = times(page.subject, C)
+    if "image_c" in names:
+        yield "Apply the matrix to the given direction."
+        yield display(page.states(product, value=image))
+    if "quadratic_c" in names:
+        yield "Find the variance along it." if page.task == "pca" else "Find the quadratic form."
+        form = page.symbol("quadratic_c")
+        yield display(page.states(form, sums.products(page, vector, image), value=q["quadratic_c"]))
+        size = squared_length(vector)
+        if "variance_c" in names and size == 1:
+            yield say("{} is a unit vector, so no scaling is needed.", C)
+        elif "variance_c" in names:
+            yield say(
+                "Since {} is not 1, divide by it:",
+                page.states(quadratic(C), sums.squares(page, vector), value=size),
+            )
+            written = sums.quotient(page, q.number("quadratic_c"), size)
+            yield display(page.states(f.Frac(form, quadratic(C)), written, value=q["variance_c"]))
+    if "is_eigenvector_c" in names:
+        yield "Test whether it is an eigenvector."
+        if q["is_eigenvector_c"]:
+            ratio = q.number("variance_c")
+            multiple = page.notation.combination([ratio], [C])
+            yield say(
+                "{}, so it is, with eigenvalue {}.", equal(product, multiple), page.value(ratio)
+            )
+        else:
+            yield say("{} is not a multiple of {}, so it is not.", product, C)

@@ -1,0 +1,199 @@
+"""One-line relations, for problems that give only part of the information."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from exactpca.derive.engine import Fact
+from exactpca.derive.quantities import split
+from exactpca.exact.number import Number
+from exactpca.explain import sums
+from exactpca.explain.page import Page
+from exactpca.explain.prose import display, say
+from exactpca.explain.steps.registry import step
+from exactpca.explain.symbols import N
+from exactpca.model import formula as f
+from exactpca.model.document import Block
+from exactpca.model.formula import Formula
+from exactpca.notation.build import ONE, bracketed, difference, negated, over, power, total
+
+Shape: TypeAlias = Callable[[list[Formula]], Formula]
+"""The right-hand side, from the rule's inputs in the order that it read them."""
+
+_COUNTS = ("p", "size")
+
+
+def _relation(rules: str, title: str, reason: str, shape: Shape) -> None:
+    """The same shape is filled once with the inputs' symbols and once with their values."""
+
+    @step(*rules.split())
+    def wording(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+        yield title
+        yield say(reason)
+        yield display(*(_chain(page, fact, shape) for fact in facts))
+
+
+def _chain(page: Page, fact: Fact, shape: Shape) -> Formula:
+    names: list[Formula] = []
+    values: list[Number] = []
+    for name in fact.inputs:
+        value = page.q[name]
+        if isinstance(value, tuple):
+            stem = {"eigenvalues": "lambda", "singular_values": "s"}.get(name, name)
+            names += [f.Sym(stem.rstrip("0123456789"), str(j + 1)) for j in range(len(value))]
+            values += value
+        elif name not in _COUNTS:
+            names.append(page.divisor if name == "divisor" else page.symbol(name))
+            values.append(value)
+    written = page.put(*values) if len(values) <= 12 else None
+    own = page.divisor if fact.name == "divisor" else page.symbol(fact.name)
+    general = shape(names) if len(names) <= 4 and names else None
+    is_share = split(fact.name)[0] in ("pve#", "cumulative#")
+    filled = shape(written) if written else None
+    return page.states(own, general, filled, value=fact.value, always_decimal=is_share)
+
+
+def _product(x: list[Formula]) -> Formula:
+    return f.Product(tuple(map(bracketed, x)), dotted=True) if len(x) > 1 else x[0]
+
+
+def _squares(x: list[Formula]) -> Formula:
+    return total(*map(power, x))
+
+
+def _less(first: Formula, others: list[Formula]) -> Formula:
+    return total(first, *(negated(bracketed(x)) for x in others))
+
+
+_EIGENVALUE, _TOTAL, _SHARE = (
+    "Find the eigenvalue.",
+    "Find the total variance.",
+    "Find the proportion.",
+)
+_CUMULATIVE = "Find the cumulative proportion."
+
+_relation(
+    "eigenvalue_from_singular_value",
+    "Convert to eigenvalues.",
+    "A squared singular value is a sum of squares; in PCA, the divisor turns it into a variance.",
+    lambda x: over(power(x[0]), x[1] if len(x) > 1 else ONE),
+)
+_relation(
+    "eigenvalue_from_variance", _EIGENVALUE, "It is the component's variance.", lambda x: x[0]
+)
+_relation(
+    "eigenvalue_from_sdev",
+    _EIGENVALUE,
+    "It is the square of the component's standard deviation.",
+    _squares,
+)
+_relation(
+    "eigenvalue_from_share", _EIGENVALUE, "It is the component's share of the total.", _product
+)
+_relation(
+    "eigenvalue_from_trace",
+    "Find the remaining eigenvalue.",
+    "The eigenvalues add up to the trace.",
+    lambda x: _less(x[0], x[1:]),
+)
+_relation(
+    "eigenvalue_from_det",
+    "Find the remaining eigenvalue.",
+    "The eigenvalues multiply to the determinant.",
+    lambda x: over(x[0], _product(x[1:] or [ONE])),
+)
+_relation(
+    "variance_of_given_scores",
+    "Find the variance of the scores.",
+    "Scores have mean zero, so divide their sum of squares by the divisor.",
+    lambda x: f.Frac(_squares(x[:-1]), x[-1]),
+)
+_relation(
+    "divisor_from_pair",
+    "Find the divisor.",
+    "It is what turns a squared singular value into a variance.",
+    lambda x: f.Frac(power(x[1]), x[0]),
+)
+_relation(
+    "divisor_from_totals",
+    "Find the divisor.",
+    "It is what turns the total sum of squares into the total variance.",
+    lambda x: f.Frac(_squares(x[:-1]), x[-1]),
+)
+_relation(
+    "sum_of_listed_eigenvalues sum_of_eigenvalues",
+    _TOTAL,
+    "Add the eigenvalues.",
+    lambda x: total(*x),
+)
+_relation("total_from_sd", _TOTAL, "Add the variables' variances.", _squares)
+_relation(
+    "total_from_share", _TOTAL, "Divide an eigenvalue by its share.", lambda x: f.Frac(x[1], x[0])
+)
+_relation(
+    "total_from_cumulative",
+    _TOTAL,
+    "Divide the leading eigenvalues by their share.",
+    lambda x: f.Frac(total(*x[:-1]), x[-1]),
+)
+_relation("product_of_eigenvalues", "Find the determinant.", "Multiply the eigenvalues.", _product)
+_relation(
+    "share_from_cumulative",
+    _SHARE,
+    "It is the rise in the cumulative proportion.",
+    lambda x: _less(x[0], x[1:]),
+)
+_relation("last_share", _SHARE, "The proportions add up to 1.", lambda x: _less(ONE, x))
+_relation(
+    "sum_of_shares cumulative_from_previous",
+    _CUMULATIVE,
+    "Add the proportions so far.",
+    lambda x: total(*x),
+)
+_relation(
+    "cumulative_from_next", _CUMULATIVE, "Take away the last proportion.", lambda x: difference(*x)
+)
+
+
+@step("component_sd")
+def component_sds(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    yield "Find the components' standard deviations."
+    yield say("They are the square roots of the eigenvalues.")
+    if len(facts) <= 6:
+        yield display(*(_chain(page, fact, lambda x: f.Sqrt(x[0])) for fact in facts))
+
+
+@step("share_of_squares")
+def share_of_squares(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    below = sums.squares(page, page.q["singular_values"])
+    yield "Find the proportions of variance."
+    yield say("The divisor cancels, so each is a squared singular value over the sum of them all:")
+    chains = []
+    for fact in facts:
+        above = sums.squares(page, [page.q[f"s{fact.number}"]])
+        written = f.Frac(above, below) if above and below else None
+        chains.append(
+            page.states(page.symbol(fact.name), written, value=fact.value, always_decimal=True)
+        )
+    yield display(*chains)
+
+
+@step("n_from_divisor")
+def observations(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    yield "Find the number of observations."
+    yield say("The divisor is {}, so {}.", page.divisor, page.states(N, value=facts[0].value))
+
+
+@step("total_of_standardized", "p_from_total")
+def standardized_total(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    each = page.value(page.q["mean_eigenvalue"])
+    found = page.states(page.symbol(facts[0].name), value=facts[0].value)
+    yield "Count the variables." if facts[0].name == "p" else _TOTAL
+    yield say("Each standardized variable has variance {}, so {}.", each, found)
+
+
+@step("count_nonzero")
+def nonzero(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    yield "Find the rank."
+    yield say(
+        "It is the number of components with any variance, here {}.", page.number(facts[0].value)
+    )

@@ -1,0 +1,252 @@
+"""The Common trap: the slip that this problem invites, with the number that it would give."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any
+
+from exactpca.derive.engine import Derivation
+from exactpca.exact.number import Number, dot, is_deferred
+from exactpca.explain.page import Page
+from exactpca.explain.prose import say, text
+from exactpca.explain.steps.directions import skew_basis
+from exactpca.explain.symbols import divisor_symbol, indexed, quadratic
+from exactpca.linalg.vectors import squared_length
+from exactpca.model import formula as f
+from exactpca.model.document import Paragraph, Text
+from exactpca.notation.build import power, times, transposed
+
+_SECOND_SOLUTION_SIZE = 12
+
+
+def trap(page: Page, found: Collection[str]) -> Paragraph | None:
+    """The first that applies. None does where its number would be the right one."""
+    return next((said for each in _TRAPS if (said := each(page, found))), None)
+
+
+def _amount(page: Page, x: Number) -> Text:
+    is_exact = page.links(x)[0][0] == "="
+    return text("{}" if is_exact else "about {}", page.value(x))
+
+
+def _otherwise(page: Page, name: str, **conventions: Any) -> Number:
+    """The quantity under other conventions."""
+    problem = replace(page.problem, conventions=replace(page.conventions, **conventions))
+    return Derivation(problem, page.q.givens).number(name)
+
+
+def _first(page: Page, found: Collection[str], stem: str) -> int | None:
+    """The first component for which this quantity is in the trace and is not zero."""
+    numbers = (
+        int(x[len(stem) :]) for x in found if x.startswith(stem) and x[len(stem) :].isdigit()
+    )
+    return next((j for j in sorted(numbers) if page.q[f"{stem}{j}"]), None)
+
+
+def _candidate(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    if "variance_c" not in found:
+        return None
+    if q["quadratic_c"] != q["variance_c"]:
+        return say(
+            "{} is not the answer for this direction. It grows with the length of {}, so it must be divided by {}.",
+            page.states(page.symbol("quadratic_c"), value=q["quadratic_c"]),
+            f.Sym("c"),
+            page.states(quadratic(f.Sym("c")), value=squared_length(q["c"])),
+        )
+    if page.task != "pca" or not q.has("eigenvalues") or q["variance_c"] in q["eigenvalues"]:
+        return None
+    return say(
+        "{} is a variance but not an eigenvalue. Every direction has a variance; only an"
+        " eigenvector's is an eigenvalue.",
+        page.value(q["variance_c"]),
+    )
+
+
+def _observation(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    if (j := _first(page, found, "score")) is None or page.conventions.standardize:
+        return None
+    wrong = dot(q["x"], q[f"v{j}"])
+    if wrong == q[f"score{j}"]:
+        return None
+    product = times(transposed(f.Sym("x")), indexed("v", j))
+    return say(
+        "Without subtracting the means, the score would come out as {}.",
+        page.states(product, value=wrong),
+    )
+
+
+def _defective(page: Page, found: Collection[str]) -> Paragraph | None:
+    if "diagonalizable" not in found or page.q["diagonalizable"]:
+        return None
+    spectrum = page.q.spectrum
+    space = next(s for s in spectrum.spaces if len(spectrum.directions(s)) < len(s.numbers))
+    return say(
+        "A root that appears {} times need not have {} independent eigenvectors. Here {} has {}.",
+        *[str(len(space.numbers))] * 2,
+        page.states(indexed("lambda", space.first), value=space.value),
+        str(len(spectrum.directions(space))),
+    )
+
+
+def _skew(page: Page, found: Collection[str]) -> Paragraph | None:
+    if (
+        not page.q.has("spectrum")
+        or page.q.spectrum.size > 6
+        or not page.q.spectrum.matrix.is_symmetric
+    ):
+        return None
+    for space in page.q.spectrum.spaces:
+        if len(space.numbers) > 1 and f"v{space.first + 1}" in found and space.factor.degree == 1:
+            basis = skew_basis(page, space)
+            if basis and (product := dot(basis[0], basis[1])):
+                return say(
+                    "Eigenvectors of one repeated eigenvalue need not be perpendicular. The first"
+                    " two from row reduction have dot product {}, so scaling them is not enough.",
+                    _amount(page, product),
+                )
+    return None
+
+
+def _unscaled(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    if not (page.conventions.standardize and "S" in found and "eigenvalues" in found):
+        return None
+    if q.count("p") > _SECOND_SOLUTION_SIZE or q.matrix("S").is_symbolic:
+        return None
+    wrong = _otherwise(page, "pve1", standardize=False, like=None)
+    if page.cell(wrong) == page.cell(q["pve1"]):
+        return None
+    return say(
+        "Without standardizing, the variables with the largest spread take over: the first"
+        " component would explain {} of the variance in place of {}.",
+        _amount(page, wrong),
+        _amount(page, q["pve1"]),
+    )
+
+
+def _no_root(page: Page, found: Collection[str]) -> Paragraph | None:
+    if page.task != "svd" or (j := _first(page, found, "s")) is None or page.q[f"s{j}"] == 1:
+        return None
+    return say(
+        "{} is an eigenvalue of {}, not a singular value. The singular value is its square root.",
+        page.states(indexed("lambda", j), value=page.q[f"lambda{j}"]),
+        page.subject,
+    )
+
+
+def _squared(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    if page.task != "pca" or "divisor" not in found or q["divisor"] == 1:
+        return None
+    if (j := _first(page, found, "s")) is None or not (q.is_given("Z") or q.is_given("X")):
+        return None
+    return say(
+        "{} is a sum of squares. It becomes a variance only after division by {}.",
+        page.states(power(indexed("s", j)), value=q[f"lambda{j}"] * q["divisor"]),
+        page.states(page.divisor, value=q["divisor"]),
+    )
+
+
+def _divisor(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    if page.task != "pca" or "divisor" not in found or q.is_given("divisor"):
+        return None
+    other = "n-1" if page.conventions.divisor == "n" else "n"
+    for fact in q.trace(found):
+        is_result = fact.name.rstrip("0123456789") in ("lambda", "s", "n", "variance_c")
+        if is_result and not q.is_given(fact.name) and fact.value:
+            wrong = _otherwise(page, fact.name, divisor=other)
+            if page.cell(wrong) != page.cell(fact.value):
+                return say(
+                    "The divisor is {}. Using {} would give {} for {}.",
+                    page.divisor,
+                    divisor_symbol(other),
+                    _amount(page, wrong),
+                    page.symbol(fact.name),
+                )
+            if page.problem.matrix:
+                break
+    return None
+
+
+def _not_unit(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    name = next((x for x in ("w1", "direction1") if x in found), None)
+    if page.task != "pca" or name is None or not q.has("lambda1") or not q["lambda1"]:
+        return None
+    if is_deferred(*q[name]) or (q.has("spectrum") and q.spectrum.weights):
+        return None
+    if (size := squared_length(q[name])) == 1:
+        return None
+    return say(
+        "{} is not the variance, because {} has squared length {}. Only for a unit vector does"
+        " this give {}.",
+        page.states(quadratic(indexed("w", 1), page.subject), value=size * q["lambda1"]),
+        indexed("w", 1),
+        _amount(page, size),
+        indexed("lambda", 1),
+    )
+
+
+def _share_of_sd(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    if page.task != "pca" or not {"pve1", "cumulative1"} & set(found) or not q.exists("sdev"):
+        return None
+    spreads = q.vector("sdev")
+    if any(x.is_symbolic for x in spreads) or len(spreads) > _SECOND_SOLUTION_SIZE:
+        return None
+    wrong = spreads[0] / sum(spreads[1:], spreads[0])
+    if page.cell(wrong) == page.cell(q["pve1"]):
+        return None
+    return say(
+        "Proportions come from variances. Standard deviations would give the first component"
+        " about {} in place of {}.",
+        page.decimal(wrong),
+        _amount(page, q["pve1"]),
+    )
+
+
+def _determinant_sign(page: Page, found: Collection[str]) -> Paragraph | None:
+    if "spectrum" not in found or "charpoly" not in found or page.q.spectrum.size != 2:
+        return None
+    matrix = page.q.spectrum.matrix
+    (a, b), (c, d) = matrix.rows
+    if not b * c:
+        return None
+    return say(
+        "The product of the off-diagonal entries is subtracted. Adding it would make the constant"
+        " term {} in place of {}.",
+        _amount(page, a * d + b * c),
+        _amount(page, matrix.det()),
+    )
+
+
+def _diagonal(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    if "spectrum" not in found or "eigenvalues" not in found or q.spectrum.size > 6:
+        return None
+    stray = next((x for x in q.spectrum.matrix.diagonal if x not in q.spectrum.values), None)
+    if stray is None:
+        return None
+    return say(
+        "The diagonal entries add up to the same total as the eigenvalues, but in general only a"
+        " triangular matrix shows its eigenvalues there. Here {} is on the diagonal and is not one.",
+        _amount(page, stray),
+    )
+
+
+_TRAPS: tuple[Callable[[Page, Collection[str]], Paragraph | None], ...] = (
+    _candidate,
+    _observation,
+    _defective,
+    _skew,
+    _unscaled,
+    _no_root,
+    _squared,
+    _divisor,
+    _not_unit,
+    _share_of_sd,
+    _determinant_sign,
+    _diagonal,
+)
