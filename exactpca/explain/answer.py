@@ -47,7 +47,7 @@ def answer(page: Page, goals: list[str]) -> list[Block]:
         blocks += [*([display(*loose)] if loose else []), *_described(page, name)]
         loose = []
     blocks += [display(*loose)] if loose else []
-    return blocks + list(_provisos(page, goals))
+    return blocks + list(provisos(page, goals))
 
 
 def _is_left_to_the_steps(page: Page, name: str) -> bool:
@@ -222,7 +222,7 @@ def _component(page: Page, j: int, vector: Vector) -> Formula:
     return related(indexed("PC", j), ("≈", total(*terms)))
 
 
-def _provisos(page: Page, goals: list[str]) -> Iterator[Block]:
+def provisos(page: Page, goals: list[str]) -> Iterator[Block]:
     """Where formulas with symbols in them stop being true."""
     q = page.q
     if not page.problem.scope.symbols:

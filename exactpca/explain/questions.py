@@ -1,0 +1,146 @@
+"""A problem as a question on a worksheet, and its answer in one line."""
+
+from collections.abc import Iterator
+
+from exactpca.derive.goals import goals
+from exactpca.derive.quantities import split
+from exactpca.derive.reconcile import Worked
+from exactpca.exact.number import Number, Vector
+from exactpca.explain.answer import provisos
+from exactpca.explain.page import Page
+from exactpca.explain.prose import led, listed, say, text
+from exactpca.explain.statement import statement
+from exactpca.explain.steps.characteristic import eigenvalue_list, short_polynomial
+from exactpca.explain.style import Style
+from exactpca.explain.symbols import LAMBDA, A, indexed, words
+from exactpca.linalg.matrix import Matrix
+from exactpca.model import formula as f
+from exactpca.model.document import Block, Display, Paragraph, Text
+from exactpca.model.formula import Formula
+from exactpca.notation.build import length, related
+
+_INLINE_ROWS, _INLINE_LENGTH = 2, 30
+_MATRIX_SIDE, _MATRIX_LENGTH = 4, 110
+_STEMS = {"singular_values": "s", "sdev": "sdev", "pve": "pve"}
+_LETTERED = {"lambda#", "s#", "sdev#", "variance#", "pve#", "score#", "quadratic_c", "n", "p"}
+_LETTERED |= {"v#", "u#", "scores#", "mean", "c", "x", "gram", "Sigma", "pseudoinverse", "scores"}
+_LETTERED |= set("AXZSRUVPD")
+_UNASKED = {
+    "pca": ("pve", "cumulative", "quadratic_c"),
+    "eigen": ("P", "D", "quadratic_c"),
+    "svd": ("eigenvalues", "singular_values", "quadratic_c"),
+}
+"""Worked out along the way, but no part of the question that a bare matrix poses."""
+
+
+def question(worked: Worked, style: Style) -> list[Block]:
+    """The statement of the problem, with a small matrix set in the running text."""
+    blocks = statement(Page(worked.derivation, style), goals(worked))
+    return list(led("", map(_run_in, blocks)))
+
+
+def _run_in(block: Block) -> Block:
+    if not isinstance(block, Display) or len(block.formulas) > 1:
+        return block
+    formula = block.formulas[0]
+    heights = [len(x.rows) for x in f.walk(formula) if isinstance(x, f.Matrix)]
+    is_small = max(heights, default=0) <= _INLINE_ROWS and length(formula) <= _INLINE_LENGTH
+    return say("{}{}", formula, block.end) if is_small else block
+
+
+def short_answer(worked: Worked, style: Style) -> Text:
+    """One "(Answer: …)", exact where that is short, with decimals beside the irrational values."""
+    page, wanted = Page(worked.derivation, style), goals(worked)
+    asked = wanted
+    if page.problem.matrix and not page.problem.find:
+        asked = [name for name in wanted if name not in _UNASKED[page.task]]
+        if page.task == "svd":
+            asked.sort(key=lambda name: {"U": 0, "Sigma": 1}.get(name, 2))
+    clauses = [_clause(page, name) for name in asked]
+    sentences: list[Text] = [(contradiction.message,) for contradiction in worked.contradictions]
+    if clauses:
+        sentences.append(text("{}.", _joined(clauses, "; ")))
+    sentences += [x.text for x in provisos(page, wanted) if isinstance(x, Paragraph) and x.text]
+    return text("(Answer: {})", _joined(sentences, " "))
+
+
+def _joined(items: list[Text] | list[Formula], separator: str) -> Text:
+    return text(separator.join(["{}"] * len(items)), *items)
+
+
+def _clause(page: Page, name: str) -> Text:
+    value, pattern = page.q[name], split(name)[0]
+    if name == "is_eigenvector_c":
+        return text("{} is {} eigenvector", f.Sym("c"), "an" if value else "not an")
+    if name == "diagonalizable":
+        return text("{} is {}diagonalizable", A, "" if value else "not ")
+    if name == "charpoly":
+        return text("{} is {}", words(name), page.notation.polynomial(value, LAMBDA))
+    if name == "divisor":
+        return text("the divisor is {}", page.states(page.divisor, value=value))
+    if name == "eigenvalues":
+        return text("{}{}", _joined(eigenvalue_list(page, value), ", "), _their_source(page, value))
+    if name in _STEMS:
+        each = [_stated(page, f"{_STEMS[name]}{j}") for j in range(1, len(value) + 1)]
+        return _joined(each, ", ")
+    if name == "V" and page.task != "svd":
+        return _joined(list(_vectors(page)), ", ")
+    if name.endswith("_space"):
+        if not value:
+            return text("{} is empty", words(name))
+        return text("{} is {}", words(name), listed(_about(page, x) for x in value.columns))
+    if isinstance(value, Matrix):
+        return _matrix(page, name, value)
+    if pattern in _LETTERED or (name in ("trace", "det") and page.problem.matrix):
+        return (_stated(page, name),)
+    if isinstance(value, Number):
+        about = "" if page.links(value)[0][0] == "=" else "about "
+        return text("{} is {}{}", words(name), about, page.value(value))
+    relation, written = page.row(value)
+    return text("{} are {}{}", words(name), "" if relation == "=" else "about ", written)
+
+
+def _stated(page: Page, name: str) -> Formula:
+    value = page.q[name]
+    if isinstance(value, Number):
+        return page.states(page.symbol(name), value=value, always_decimal=name.startswith("pve"))
+    return related(page.symbol(name), *page.column(value, rounded=True))
+
+
+def _vectors(page: Page) -> Iterator[Formula]:
+    """A defective matrix has fewer vectors than eigenvalues, so their numbers can skip."""
+    (fact,) = page.q.trace(["V"])[-1:]
+    numbers = [split(name)[1] for name in fact.inputs if split(name)[0] == "v#"]
+    for place, column in enumerate(fact.value.columns):
+        name = indexed("v", numbers[place] if numbers else place + 1)
+        yield related(name, *page.column(column, rounded=True))
+
+
+def _their_source(page: Page, values: Vector) -> Text:
+    """What makes eigenvalues exact when only their decimals are short enough to show."""
+    is_shown = all(
+        page.exact(x) not in (None, indexed("lambda", j)) for j, x in enumerate(values, 1)
+    )
+    if is_shown or not page.q.has("charpoly"):
+        return ()
+    written = short_polynomial(page, page.q["charpoly"])
+    return text(", the roots of {}", written) if written else ()
+
+
+def _about(page: Page, vector: Vector) -> Text:
+    (relation, first), *rest = page.column(vector, rounded=True)
+    return text("{}{}", "" if relation == "=" else "about ", related(first, *rest))
+
+
+def _matrix(page: Page, name: str, value: Matrix) -> Text:
+    relation, written = page.matrix(value)
+    is_lettered = name in _LETTERED
+    if max(value.shape) > _MATRIX_SIDE or length(written) > _MATRIX_LENGTH:
+        # A line cannot break inside a matrix, but it can inside a list of columns.
+        subject = page.symbol(name) if is_lettered else words(name)
+        columns = listed(_about(page, column) for column in value.columns)
+        return text("column by column, {}: {}", subject, columns)
+    if is_lettered:
+        return (related(page.symbol(name), (relation, written)),)
+    verb = "is" if name == "approximation" else "are"
+    return text("{} {} {}{}", words(name), verb, "" if relation == "=" else "about ", written)
