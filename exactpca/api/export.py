@@ -48,12 +48,13 @@ def solution_data(worked: Worked, places: int) -> dict[str, Any]:
     }
     conventions |= {"like": problem.conventions.like} if problem.conventions.like else {}
     conventions |= {"full": True} if problem.conventions.full else {}
+    has_vectors = size and any(split(fact.name)[0] == "w#" for fact in derivation.trace(names))
     extras = {
         "contradictions": [contradiction.message for contradiction in worked.contradictions],
         "variables": list(problem.origin.variables),
         "labels": list(problem.origin.labels),
         "dropped_rows": problem.origin.dropped_rows,
-        "eigenvector_formulas": writer.left_out and _formulas(derivation.spectrum, writer),
+        "eigenvector_formulas": has_vectors and _formulas(derivation.spectrum, writer),
     }
     definitions = writer.portable.definitions
     return {
@@ -68,7 +69,6 @@ def solution_data(worked: Worked, places: int) -> dict[str, Any]:
 class _Writer:
     def __init__(self, portable: Portable, places: int) -> None:
         self.portable = portable
-        self.left_out = False
         self._places = places
 
     def value(self, value: Any, in_full: bool) -> Any:
@@ -80,7 +80,6 @@ class _Writer:
             ]
         decimal = decimal_text(value, self._places)
         if isinstance(value, Deferred) and not in_full:
-            self.left_out = True
             return {"exact": None, "latex": None, "decimal": decimal}
         formula = self.portable.number(value)
         return {"exact": source(formula), "latex": latex(formula), "decimal": decimal}

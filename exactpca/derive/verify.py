@@ -2,7 +2,8 @@
 
 from math import prod
 
-from exactpca.exact.number import ONE, ZERO, Number, Vector, dot
+from exactpca.exact.balls import FIRST_BITS, Precision, excludes_zero
+from exactpca.exact.number import ONE, ZERO, Number, Rational, Vector, dot
 from exactpca.exact.roots import add_up
 from exactpca.linalg.matrix import Matrix
 from exactpca.linalg.spectrum import Factor, Spectrum
@@ -15,14 +16,23 @@ def confirm(holds: bool) -> None:
         raise AssertionError("a check of the answer failed")
 
 
+def _confirm_enclosures_meet(found: Number, expected: Number) -> None:
+    """For a value reached through a polynomial's coefficients, this tests the roots themselves."""
+    with Precision(FIRST_BITS):
+        confirm(not excludes_zero(found.ball(FIRST_BITS) - expected.ball(FIRST_BITS)))
+
+
 def eigenvalue_sum(spectrum: Spectrum) -> Number:
-    total = add_up(spectrum.values)
-    confirm(total == spectrum.matrix.trace())
-    return total
+    trace = spectrum.matrix.trace()
+    sums = (add_up(g.roots) if g.degree < 3 else -g.polynomial[1] for g in spectrum.factors)
+    confirm(dot(list(sums), [Rational(g.multiplicity) for g in spectrum.factors]) == trace)
+    if not spectrum.matrix.is_symbolic:
+        _confirm_enclosures_meet(dot(spectrum.values, (ONE,) * spectrum.size), trace)
+    return trace
 
 
 def eigenvalue_product(spectrum: Spectrum) -> Number:
-    """Against a determinant by elimination. A factor's roots multiply to ± its constant."""
+    """Against a determinant found afresh. A factor's roots multiply to ± its constant."""
     product = ONE
     for factor in spectrum.factors:
         constant = factor.polynomial[-1] * (-1 if factor.degree % 2 else 1)
@@ -30,6 +40,8 @@ def eigenvalue_product(spectrum: Spectrum) -> Number:
             prod(factor.roots, start=ONE) if factor.degree < 3 else constant
         ) ** factor.multiplicity
     confirm(product == spectrum.matrix.det())
+    if not spectrum.matrix.is_symbolic:
+        _confirm_enclosures_meet(prod(spectrum.values, start=ONE), product)
     return product
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from exactpca.derive.quantities import split
-from exactpca.exact.number import Number, Vector, element, is_deferred
+from exactpca.exact.number import Number, Rational, Vector, element, is_deferred
 from exactpca.exact.symbols import vanishing_factors
 from exactpca.explain.page import Page
 from exactpca.explain.prose import BREAK, capitalized, count_word, display, listed, say, table
@@ -20,7 +20,7 @@ from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
 from exactpca.model.document import Block, Inline
 from exactpca.model.formula import Formula
-from exactpca.notation.build import ZERO, equal, related, times, total
+from exactpca.notation.build import ONE, ZERO, equal, length, over, related, times, total
 
 _PER_COMPONENT = {
     "eigenvalues": ("lambda", indexed("lambda", "j")),
@@ -67,8 +67,10 @@ def _lists(page: Page, names: list[str]) -> Iterator[Block]:
     lists = {name: q.vector(name) for name in names}
     longest = max(map(len, lists.values()), default=0)
     values = [x for each in lists.values() for x in each]
+    if is_deferred(*lists.get("eigenvalues", ())) and page.style.detail == "answer":
+        yield from _defining_polynomial(page)
     is_exact = all(page.exact(x) for x in values) and (longest <= 2 * _LISTED or len(lists) == 1)
-    if is_exact or any(x.is_symbolic for x in values):
+    if is_exact or (len(lists) == 1 and longest <= _LISTED) or any(x.is_symbolic for x in values):
         for name, each in lists.items():
             stem, is_share = _PER_COMPONENT[name][0], name in ("pve", "cumulative")
             if name == "eigenvalues":
@@ -81,13 +83,6 @@ def _lists(page: Page, names: list[str]) -> Iterator[Block]:
                     )
                 )
         return
-    if (
-        page.style.detail == "answer"
-        and q.has("charpoly")
-        and (written := short_polynomial(page, q["charpoly"]))
-    ):
-        yield say("The eigenvalues are the roots of")
-        yield display(equal(written, ZERO))
     yield say("{}:", capitalized(_about(page)))
     yield table(
         (f.Sym("j"), *(_PER_COMPONENT[name][1] for name in names)),
@@ -96,6 +91,12 @@ def _lists(page: Page, names: list[str]) -> Iterator[Block]:
             for j in range(longest)
         ),
     )
+
+
+def _defining_polynomial(page: Page) -> Iterator[Block]:
+    if written := short_polynomial(page, page.q["charpoly"]):
+        yield say("The eigenvalues are the roots of")
+        yield display(equal(written, ZERO))
 
 
 def _formula(page: Page, name: str) -> Formula | None:
@@ -200,8 +201,8 @@ def _vectors(page: Page) -> Iterator[Block]:
     if matrix.is_symbolic or (
         len(numbers) <= 2 * _LISTED and all(map(page.exact_column, matrix.columns))
     ):
-        for j, column in zip(numbers, matrix.columns, strict=True):
-            yield display(related(indexed("v", j), *page.column(column, rounded=True)))
+        pairs = zip(numbers, matrix.columns, strict=True)
+        yield display(*(related(indexed("v", j), *page.column(v, rounded=True)) for j, v in pairs))
     else:
         kind = "principal directions (the loadings)" if page.task == "pca" else "unit eigenvectors"
         yield say("The {} are, {}:", kind, _about(page))
@@ -216,8 +217,9 @@ def _vectors(page: Page) -> Iterator[Block]:
 
 def _component(page: Page, j: int, vector: Vector) -> Formula:
     variables = [page.variable(i) for i in range(len(vector))]
-    if not is_deferred(*vector) and all(page.exact(x, 7) for x in vector):
-        return equal(indexed("PC", j), page.notation.combination(vector, variables))
+    above, below = page.notation.common_denominator(vector) or (vector, ONE)
+    if all(isinstance(x, Rational) for x in above) and page.put(*above) and length(below) < 9:
+        return equal(indexed("PC", j), over(page.notation.combination(above, variables), below))
     terms = (times(page.decimal(x), name) for x, name in zip(vector, variables, strict=True) if x)
     return related(indexed("PC", j), ("≈", total(*terms)))
 

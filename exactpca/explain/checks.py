@@ -158,6 +158,7 @@ def _of_givens(page: Page, found: Collection[str]) -> Iterator[Block]:
             )
             yield say("Going back gives the squared singular value: {}.", chain)
             return
-    if "pve" in found and not q.is_given("pve") and (written := sums.added(page, q["pve"])):
-        if add_up(q["pve"]) == 1 and len(q["pve"]) > 1:
-            yield say("The proportions add up to {}.", equal(written, ONE))
+    shares = q.vector("pve") if "pve" in found and not q.is_given("pve") else ()
+    # Rounded givens may leave the sum a little off, and then there is nothing to claim.
+    if len(shares) > 1 and add_up(shares) == 1 and (written := sums.added(page, shares)):
+        yield say("The proportions add up to {}.", equal(written, ONE))

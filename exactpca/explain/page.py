@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from exactpca.derive.engine import Derivation
-from exactpca.exact.number import Deferred, Number, Rational, Vector, imaginary_part, real_part
+from exactpca.exact.number import (
+    Deferred,
+    Number,
+    Rational,
+    Vector,
+    imaginary_part,
+    is_integer,
+    real_part,
+)
 from exactpca.exact.roots import RootGenerator
 from exactpca.exact.rounding import exact_value, visible
 from exactpca.exact.tower import Generator
@@ -25,6 +33,7 @@ _LONGEST_ENTRY = 24
 _EASY_FRACTION = 8
 _MOST_SHOWN = 24
 _HEAD = 4
+_EASY_DIGITS = 6
 
 
 class _Names(Notation):
@@ -124,8 +133,18 @@ class Page:
     def put(self, *values: Number) -> list[Formula] | None:
         """Values to put into a formula, if all are short enough for that to be worth it."""
         written = [self.exact(x, _LONGEST_ENTRY) for x in values]
-        short = [x for x in written if x is not None and length(x) <= 2 * _LONGEST_ENTRY]
+        short = [x for x in written if x and length(x) <= 2 * _LONGEST_ENTRY and self.is_easy(x)]
         return short if len(short) == len(values) else None
+
+    def is_easy(self, formula: Formula, digits: int = _EASY_DIGITS) -> bool:
+        """Whether a person would work with its fractions and whole numbers by hand."""
+        if self.is_full:
+            return True
+        return not any(
+            isinstance(x, f.Num) and len(x.digits) > digits * (1 + isinstance(formula, f.Num))
+            for x in f.walk(formula)
+            if not (isinstance(x, f.Num) and "." in x.digits)
+        )
 
     def decimal(self, x: Number) -> Formula:
         places = self.style.decimals
@@ -208,7 +227,7 @@ class Page:
     ) -> tuple[Relation, list[Formula]]:
         if may_be_exact and self.is_short(values):
             return "=", [self.number(x, flat=True) for x in values]
-        return "≈", [self.cell(x) for x in values]
+        return "≈", [self.number(x) if is_integer(x) else self.cell(x) for x in values]
 
     def cell(self, x: Number) -> Formula:
         """For a table of decimals."""
@@ -230,8 +249,11 @@ class Page:
         across = width if width <= _MOST_SHOWN else _HEAD
         values = [x for row in rows for x in row[:across]]
         relation, entries = self._cells(values)
-        if as_read and relation != "=":
+        if as_read:
             relation, entries = "=", [self.number(x, flat=True) for x in values]
+        elif relation == "=" and rows != tuple(zip(*rows, strict=True)):
+            columns = [self.notation.alike(values[j::across]) for j in range(across)]
+            entries = [column[i] for i in range(len(rows)) for column in columns]
         lines = [tuple(entries[at : at + across]) for at in range(0, len(entries), across)]
         lines += [(f.Mark("⋮"),) * across] * (len(rows) < height)
         if across < width:

@@ -7,7 +7,7 @@ from typing import Any
 from exactpca.derive.engine import Derivation
 from exactpca.exact.number import Number, dot, is_deferred
 from exactpca.explain.page import Page
-from exactpca.explain.prose import say, text
+from exactpca.explain.prose import count_word, say, text
 from exactpca.explain.steps.directions import skew_basis
 from exactpca.explain.symbols import divisor_symbol, indexed, quadratic
 from exactpca.linalg.vectors import squared_length
@@ -82,10 +82,10 @@ def _defective(page: Page, found: Collection[str]) -> Paragraph | None:
     spectrum = page.q.spectrum
     space = next(s for s in spectrum.spaces if len(spectrum.directions(s)) < len(s.numbers))
     return say(
-        "A root that appears {} times need not have {} independent eigenvectors. Here {} has {}.",
-        *[str(len(space.numbers))] * 2,
+        "A root of multiplicity {} need not have {} independent eigenvectors: {} has only {}.",
+        *[count_word(len(space.numbers))] * 2,
         page.states(indexed("lambda", space.first), value=space.value),
-        str(len(spectrum.directions(space))),
+        count_word(len(spectrum.directions(space))),
     )
 
 

@@ -180,7 +180,9 @@ class Matrix:
     def det(self) -> Number:
         if self.is_rational:
             return Rational(self.dense.rep.det())
-        return -self.charpoly[-1] if self.shape[0] % 2 else self.charpoly[-1]
+        # Without division, which is slow among roots. The transpose makes it a second opinion.
+        constant = self.transposed().charpoly[-1]
+        return -constant if self.shape[0] % 2 else constant
 
     def _expanded(self) -> DomainMatrix:
         if is_deferred(*self.entries):

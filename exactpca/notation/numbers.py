@@ -7,7 +7,7 @@ from math import prod
 
 from flint import fmpq, fmpz
 
-from exactpca.exact.number import Deferred, Number, Rational, element
+from exactpca.exact.number import Deferred, Number, Rational, Vector, element
 from exactpca.exact.polynomial import Polynomial
 from exactpca.exact.radicals import sqrt
 from exactpca.exact.tidy import primitive
@@ -17,6 +17,7 @@ from exactpca.model import formula as f
 from exactpca.model.formula import Formula
 from exactpca.notation.build import (
     ONE,
+    ZERO,
     integer,
     is_negative,
     length,
@@ -157,22 +158,33 @@ class Notation:
     def entries(self, vector: Sequence[Number], bare: bool = False) -> Formula:
         return f.Vector(tuple(self.number(x, flat=not bare) for x in vector), bare)
 
-    def column(self, vector: Sequence[Number]) -> Formula:
-        """Written as a row and transposed, with a common denominator taken out if that helps."""
-        plain = transposed(self.entries(vector))
+    def common_denominator(self, vector: Sequence[Number]) -> tuple[Vector, Formula] | None:
+        """Numerators over one denominator with a root in it, if that is the shorter way."""
         if any(isinstance(x, Deferred) for x in vector) or not any(vector):
-            return plain
+            return None
         whole, scale = primitive(vector)
         _, top, bottom = (divisor := 1 / scale).fraction()
         if isinstance(scale, Rational) or len(top) > 1 or not bottom.is_constant():
-            return plain
-        factor = Rational(
-            top.leading_coefficient().q * (1 if top.leading_coefficient() > 0 else -1)
-        )
-        below = self.number(divisor * factor)
-        above = transposed(self.entries([x * factor for x in whole]))
-        joined = f.Frac(above, below, flat=length(below) < 7)
-        return min(joined, plain, key=length)
+            return None
+        lead = top.leading_coefficient()
+        factor = Rational(lead.q if lead > 0 else -lead.q)
+        above, below = tuple(x * factor for x in whole), self.number(divisor * factor)
+        is_shorter = length(self.entries(above)) + length(below) < length(self.entries(vector))
+        return (above, below) if is_shorter else None
+
+    def column(self, vector: Sequence[Number]) -> Formula:
+        """Written as a row and transposed."""
+        if (shared := self.common_denominator(vector)) is None:
+            return transposed(self.entries(vector))
+        above, below = shared
+        return f.Frac(transposed(self.entries(above)), below, flat=length(below) < 7)
+
+    def alike(self, vector: Sequence[Number]) -> list[Formula]:
+        """Each entry by itself, but over the same denominator: 1/√6, 2/√6."""
+        shared = self.common_denominator(vector)
+        if shared is None or not all(isinstance(x, Rational) for x in shared[0]):
+            return [self.number(x, flat=True) for x in vector]
+        return [over(self.number(x), shared[1], flat=True) if x else ZERO for x in shared[0]]
 
     def matrix(self, matrix: Matrix) -> Formula:
         return f.Matrix(tuple(tuple(self.number(x, flat=True) for x in row) for row in matrix.rows))

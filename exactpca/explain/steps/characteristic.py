@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from exactpca.derive.engine import Fact
 from exactpca.exact.number import ONE as UNIT
-from exactpca.exact.number import Deferred, Number, Rational, Vector, compare
+from exactpca.exact.number import Number, Rational, Vector, compare, is_integer
 from exactpca.exact.polynomial import Polynomial, depressed, factors
 from exactpca.exact.roots import Root, RootGenerator, roots_of
 from exactpca.exact.rounding import isolating_intervals
@@ -43,12 +43,28 @@ from exactpca.notation.build import (
 )
 from exactpca.notation.roots import cosine_form, radical_forms
 
-LONGEST_POLYNOMIAL = 420
+_LONGEST_POLYNOMIAL = 420
+_LONGEST_COEFFICIENT = 14
 
 
 def short_polynomial(page: Page, polynomial: Polynomial) -> Formula | None:
     written = page.notation.polynomial(polynomial, LAMBDA)
-    return written if length(written) <= LONGEST_POLYNOMIAL else None
+    return written if is_readable(page, written) else None
+
+
+def is_readable(page: Page, polynomials: Formula) -> bool:
+    """Long coefficients are for the JSON, unless every detail was asked for."""
+    longest = _LONGEST_POLYNOMIAL * (4 if page.is_full else 1)
+    return length(polynomials) <= longest and page.is_easy(polynomials, _LONGEST_COEFFICIENT)
+
+
+def _rounded_polynomial(page: Page, polynomial: Polynomial) -> Formula:
+    terms = (
+        times(page.number(c) if is_integer(c) else page.decimal(c), power(LAMBDA, k))
+        for k, c in zip(reversed(range(len(polynomial))), polynomial, strict=True)
+        if c
+    )
+    return total(*terms)
 
 
 def _factors(page: Page) -> list[Factor]:
@@ -62,7 +78,7 @@ def _factored(page: Page) -> Formula | None:
     pieces = sorted(_factors(page), key=lambda factor: (factor.degree, bool(factor.polynomial[-1])))
     written = [short_polynomial(page, factor.polynomial) for factor in pieces]
     whole = times(*(power(x, g.multiplicity) for x, g in zip(written, pieces, strict=True) if x))
-    return whole if all(written) and length(whole) <= LONGEST_POLYNOMIAL else None
+    return whole if all(written) and is_readable(page, whole) else None
 
 
 @step("characteristic_polynomial")
@@ -72,17 +88,26 @@ def characteristic_equation(page: Page, _: list[Fact]) -> Iterator[str | Block]:
         return
     size, expanded = matrix.shape[0], short_polynomial(page, matrix.charpoly)
     yield "Write the characteristic equation."
-    if size == 2:
+    if size == 2 and expanded:
         determinant = f.Call("det", (shifted(name),))
         yield display(equal(determinant, _two_by_two(page, matrix), expanded, ZERO))
         return
     determinant = f.Call("det", (difference(times(LAMBDA, IDENTITY), name),))
-    if size == 3 and page.put(*matrix.entries):
+    if size == 3 and expanded and page.put(*matrix.entries):
         yield from _three_by_three(page, matrix)
     elif expanded:
         yield say("Expanding the determinant gives")
     if expanded:
         yield display(equal(determinant, expanded, ZERO))
+    elif (
+        not matrix.is_symbolic
+        and length(rounded := _rounded_polynomial(page, matrix.charpoly)) < 150
+    ):
+        yield say("The eigenvalues are the roots of")
+        yield display(related(determinant, ("≈", rounded)))
+        yield say(
+            "The exact coefficients, which the next steps use, are long; the JSON output has them."
+        )
     else:
         yield say(
             "The equation {} has degree {}. Its exact coefficients would fill a page; the JSON"
@@ -181,16 +206,20 @@ def solve_for_eigenvalues(page: Page, facts: list[Fact]) -> Iterator[str | Block
             yield from _quadratic(page, factor, splits)
         elif factor.degree > 2:
             yield from higher_roots(page, factor, values, splits)
-    is_tabled = len(values) > 4 and all(isinstance(x, Deferred) for x in values)
-    if not is_tabled:
-        is_complex = any(x.is_complex for x in values)
-        yield say(
-            "In order of real part,"
-            if is_complex
-            else "So"
-            if len(values) == 1 or any(x.is_symbolic for x in values)
-            else "Largest first,"
-        )
+    top = values[0]
+    is_tabled = (
+        len(pieces) == 1
+        and isinstance(top, Root)
+        and top.family.degree > 3
+        and not radical_forms(top.family, page.notation)
+    )
+    if not is_tabled or splits:
+        if any(x.is_complex for x in values):
+            yield say("Ordered by real part and then by imaginary part,")
+        else:
+            yield say(
+                "So" if len(values) == 1 or any(x.is_symbolic for x in values) else "Largest first,"
+            )
         yield display(*eigenvalue_list(page, values))
     yield from _order(page, values)
 
@@ -202,13 +231,17 @@ def _quadratic(page: Page, factor: Factor, is_one_of_several: bool) -> Iterator[
         opposite, linear, constant = written
         four_c = f.Product((f.Num("4"), bracketed(constant)), dotted=True)
         root = f.Sqrt(total(power(opposite if is_negative(linear) else linear), negated(four_c)))
-        formula = f.Frac(total(*_terms(opposite) * bool(b), f.Signed("±", root)), TWO)
+        formula = f.Frac(total(*_terms(opposite), f.Signed("±", root)), TWO)
     pair = _plus_minus(page, *factor.roots)
+    if not b:
+        yield say("From {},", equal(power(LAMBDA), page.number(-c)))
+        yield display(equal(LAMBDA, pair))
+        return
     if is_one_of_several and (own := short_polynomial(page, factor.polynomial)):
         yield say("For {}, the quadratic formula gives", own)
     else:
         yield say("By the quadratic formula,")
-    yield display(equal(LAMBDA, formula if b else None, pair))
+    yield display(equal(LAMBDA, formula, pair))
 
 
 def _plus_minus(page: Page, first: Number, second: Number) -> Formula:
@@ -235,7 +268,7 @@ def higher_roots(
     names = [indexed("lambda", j) for j in numbers]
     is_rational = all(isinstance(c, Rational) for c in factor.polynomial)
     cosine = cosine_form(first.family, page.notation)
-    if cosine and length(cosine.angle) <= 150:
+    if cosine and length(cosine.angle) <= 150 and page.is_easy(cosine.angle, 40):
         mean, centered = depressed(factor.polynomial)
         shift, theta = f.Sym(page.free_letter("tuy")), f.Sym("theta")
         yield say("{} has no rational root." if is_rational else "{} does not factor.", subject)

@@ -123,7 +123,9 @@ def standardize(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
         if size <= 2 * _HAND_VARIABLES:
             yield display(
                 *(
-                    page.states(indexed("sd", j), sums.root(page, x), value=sd)
+                    page.states(
+                        indexed("sd", j), sums.root(page, x) or _root_of_diagonal(page, j), value=sd
+                    )
                     for j, (x, sd) in enumerate(roots, 1)
                 )
             )
@@ -145,6 +147,11 @@ def standardize(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
         yield display(
             page.states(worked, times(f.Power(weights, integer(-1)), S), value=q.spectrum.matrix)
         )
+
+
+def _root_of_diagonal(page: Page, j: int) -> Formula | None:
+    is_diagonal = page.conventions.scale_divisor == page.conventions.divisor
+    return f.Sqrt(_entry("S", j - 1, j - 1)) if is_diagonal else None
 
 
 def _correlation(page: Page, size: int) -> Iterator[str | Block]:

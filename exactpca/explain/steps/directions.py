@@ -7,7 +7,7 @@ from exactpca.exact.number import Rational, Vector
 from exactpca.exact.tidy import primitive, tidy_direction
 from exactpca.explain.page import Page
 from exactpca.explain.prose import BREAK, count_word, display, listed, say, text
-from exactpca.explain.steps.characteristic import LONGEST_POLYNOMIAL, tied_names
+from exactpca.explain.steps.characteristic import is_readable, tied_names
 from exactpca.explain.steps.registry import step
 from exactpca.explain.symbols import LAMBDA, applied, indexed, ordinal, shifted
 from exactpca.linalg.byhand import RowOperation, projection_weights, row_operations
@@ -178,7 +178,8 @@ def _gram_schmidt(page: Page, space: Eigenspace, basis: list[Vector], free: str)
         terms = [names[place], *(indexed("w", i) for i in earlier)]
         combined = page.notation.combination([Rational(1), *(-x for x in amounts)], terms)
         relation, written = page.column(page.q[f"w{j}"])[0]
-        chains.append(related(combined, ("∝", indexed("w", j)), (relation, written)))
+        link: f.Relation = "=" if not any(amounts) and basis[place] == page.q[f"w{j}"] else "∝"
+        chains.append(related(combined, (link, indexed("w", j)), (relation, written)))
     yield display(*chains)
 
 
@@ -225,7 +226,7 @@ def written_formula(page: Page, formula: Matrix) -> Formula | None:
     rows = [flat[at : at + width] for at in range(0, len(flat), width)]
     entries = tuple(page.notation.polynomial(row, LAMBDA) for row in rows)
     written = transposed(f.Vector(entries))
-    if length(written) > 2 * LONGEST_POLYNOMIAL:
+    if not is_readable(page, written):
         return None
     return written if length(written) < 60 else f.Matrix(tuple((entry,) for entry in entries))
 
@@ -241,8 +242,8 @@ def _formula(page: Page, factor: Factor, is_alone: bool) -> Iterator[Block]:
         yield say("For {}, solve {} by row reduction.", roots, _equation(page))
     elif len(written) < len(formulas):
         yield say(
-            "One vector {} of polynomials in {} solves {} for {}. Its exact coefficients would"
-            " fill a page; the JSON output has them.",
+            "One vector {} of polynomials in {} solves {} for {}. Its exact coefficients are"
+            " long; the JSON output has them.",
             applied("w", LAMBDA),
             LAMBDA,
             _equation(page),

@@ -104,7 +104,7 @@ def diagonalize(page: Page, _: list[Fact]) -> Iterator[str | Block]:
         yield say("{} is orthogonal, so {}.", P, equal(A, times(P, D, transposed(P))))
     else:
         yield say("Then {}.", equal(A, times(P, D, P_INVERSE)))
-    if spectrum.size > 6 or (is_deferred(*spectrum.values) and spectrum.size > 3):
+    if spectrum.size > 6 or (symmetric and is_deferred(*spectrum.values)):
         return
     parts = [page.states(P, value=q["P"]), page.states(D, value=q["D"])]
     is_small = spectrum.size <= _HAND_SIZE and all(g.degree <= 2 for g in spectrum.factors)
