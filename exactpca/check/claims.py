@@ -1,0 +1,210 @@
+"""A value as a student claims it: exact, or with the room that its decimals leave."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Any, NamedTuple, TypeAlias
+
+from flint import arb, fmpq
+
+from exactpca.exact.balls import FIRST_BITS, Precision
+from exactpca.exact.number import Number, Rational, imaginary_part, real_part
+from exactpca.exact.polynomial import coefficients_in
+from exactpca.exact.tidy import generators
+from exactpca.exact.tower import Symbol
+from exactpca.linalg.matrix import Matrix
+
+Part: TypeAlias = tuple[object, ...]
+"""Names the real part of a number, its imaginary part, or the coefficient of some symbols."""
+REAL: Part = ()
+IMAGINARY_PART: Part = ("i",)
+_NONE = fmpq(0)
+
+
+class Fit(IntEnum):
+    """Ordered so that `min` gives the fit of a whole from those of its entries."""
+
+    NONE = 0
+    ROUNDED = 1
+    EXACT = 2
+
+
+class Cell(NamedTuple):
+    value: Number
+    slack: Mapping[Part, fmpq] = {}
+    """How far each part may be from the truth. Empty for an exact claim."""
+
+    @property
+    def room(self) -> fmpq:
+        return self.slack.get(REAL, _NONE)
+
+    def negated(self) -> Cell:
+        return Cell(-self.value, self.slack)
+
+    def fit(self, truth: Number) -> Fit:
+        value = self.value
+        if isinstance(value, Rational) and isinstance(truth, Rational):
+            gap = abs(value.value - truth.value)
+            return Fit.EXACT if not gap else Fit.ROUNDED if gap <= self.room else Fit.NONE
+        if not (value.is_symbolic or value.is_complex or truth.is_symbolic or truth.is_complex):
+            with Precision(FIRST_BITS):
+                distance, room = (
+                    abs(truth.ball(FIRST_BITS) - value.ball(FIRST_BITS)),
+                    arb(self.room),
+                )
+                if distance > room:
+                    return Fit.NONE
+                if 0 < distance < room:
+                    return Fit.ROUNDED
+        difference = truth - value
+        if not difference:
+            return Fit.EXACT
+        pieces = parts(difference) if self.slack else None
+        if pieces and all(is_within(x, self.slack.get(key, _NONE)) for key, x in pieces.items()):
+            return Fit.ROUNDED
+        return Fit.NONE
+
+
+def is_within(x: Number, room: fmpq) -> bool:
+    return (x - Rational(room)).sign() in (-1, 0) and (x + Rational(room)).sign() in (0, 1)
+
+
+def parts(x: Number) -> dict[Part, Number] | None:
+    """The real numbers that make up `x`, or None if it is no polynomial in its symbols."""
+    symbols = [g for g in generators(x) if isinstance(g, Symbol)] if x.is_symbolic else []
+    if not symbols:
+        return {REAL: real_part(x)} | ({IMAGINARY_PART: imaginary_part(x)} if x.is_complex else {})
+    coefficients = coefficients_in(x, symbols[0])
+    if coefficients is None:
+        return None
+    found: dict[Part, Number] = {}
+    for power, coefficient in enumerate(reversed(coefficients)):
+        if (inner := parts(coefficient)) is None:
+            return None
+        found |= {(symbols[0], power) * bool(power) + key: y for key, y in inner.items()}
+    return found
+
+
+def bound(x: Number) -> fmpq:
+    """A rational that is at least |x|, and barely more."""
+    if isinstance(x, Rational):
+        return abs(x.value)
+    with Precision(FIRST_BITS):
+        found: fmpq = abs(x.ball(FIRST_BITS)).upper().fmpq()
+    return found
+
+
+def fit_all(cells: Sequence[Cell], values: Sequence[Number]) -> Fit:
+    found = Fit.EXACT if len(cells) == len(values) else Fit.NONE
+    for cell, value in zip(cells, values, strict=False):
+        if not found or not (found := min(found, cell.fit(value))):
+            break
+    return found
+
+
+def fit_either_sign(cells: Sequence[Cell], values: Sequence[Number]) -> Fit:
+    return fit_all(cells, values) or fit_all([cell.negated() for cell in cells], values)
+
+
+def pairing(options: Sequence[Collection[int]]) -> dict[int, int]:
+    """As many places as can each have a different one of their options, as option: place."""
+    taken: dict[int, int] = {}
+
+    def seat(place: int, tried: set[int]) -> bool:
+        for option in sorted(options[place], key=taken.__contains__):
+            if option not in tried:
+                tried.add(option)
+                if option not in taken or seat(taken[option], tried):
+                    taken[option] = place
+                    return True
+        return False
+
+    for place in range(len(options)):
+        seat(place, set())
+    return taken
+
+
+def fit_any_order(cells: Sequence[Cell], values: Sequence[Number]) -> Fit:
+    if len(cells) != len(values):
+        return Fit.NONE
+    if found := fit_all(cells, values):
+        return found
+    fits = []
+    for cell in cells:
+        fits.append([cell.fit(value) for value in values])
+        if not any(fits[-1]):
+            return Fit.NONE
+    for least in (Fit.EXACT, Fit.ROUNDED):
+        options = [[k for k, fit in enumerate(row) if fit >= least] for row in fits]
+        if len(pairing(options)) == len(cells):
+            return least
+    return Fit.NONE
+
+
+def shape_of(value: Any) -> tuple[int, ...]:
+    return (
+        value.shape if isinstance(value, Matrix) else (len(value),) if type(value) is tuple else ()
+    )
+
+
+def entries_of(value: Any) -> tuple[Number, ...]:
+    """Row by row. Yes is 1 and no is 0."""
+    if isinstance(value, Matrix):
+        return tuple(value.entries)
+    if isinstance(value, bool):
+        return (Rational(int(value)),)
+    return value if isinstance(value, tuple) else (value,)
+
+
+@dataclass(frozen=True)
+class Claim:
+    cells: tuple[Cell, ...]
+    """Row by row."""
+    shape: tuple[int, ...]
+    any_length: bool = False
+    """It was written with ∝, or it is a polynomial that was set to zero."""
+    any_sign: bool = False
+    """It was written with ±."""
+
+    @staticmethod
+    def of(value: Any) -> Claim:
+        return Claim(tuple(map(Cell, entries_of(value))), shape_of(value))
+
+    @property
+    def value(self) -> Any:
+        values = tuple(cell.value for cell in self.cells)
+        if len(self.shape) < 2:
+            return values if self.shape else values[0]
+        width = self.shape[1]
+        return Matrix(values[start : start + width] for start in range(0, len(values), width))
+
+    @property
+    def is_exact(self) -> bool:
+        return not any(cell.slack for cell in self.cells)
+
+    @property
+    def columns(self) -> list[Claim]:
+        """A list or a single number is its own column."""
+        if len(self.shape) < 2:
+            return [self]
+        height, width = self.shape
+        return [replace(self, cells=self.cells[j::width], shape=(height,)) for j in range(width)]
+
+    def transposed(self) -> Claim:
+        cells = tuple(cell for column in self.columns for cell in column.cells)
+        return replace(self, cells=cells, shape=self.shape[::-1])
+
+    def with_cells(self, cells: Iterable[Cell]) -> Claim:
+        return replace(self, cells=tuple(cells))
+
+    def widened(self, factor: int) -> Claim:
+        return self.with_cells(
+            Cell(value, {key: room * factor for key, room in slack.items()})
+            for value, slack in self.cells
+        )
+
+    def fit(self, value: Any) -> Fit:
+        """Entry by entry."""
+        return fit_all(self.cells, entries_of(value)) if self.shape == shape_of(value) else Fit.NONE

@@ -1,0 +1,35 @@
+"""How the quantities hang together, as far as judging them goes."""
+
+from exactpca.derive.quantities import split
+
+LISTS = {
+    "eigenvalues": "lambda",
+    "singular_values": "s",
+    "sdev": "sdev",
+    "pve": "pve",
+    "cumulative": "cumulative",
+}
+"""A list, and the stem of its entries' own names."""
+
+COLUMNS = {
+    "V": "v",
+    "P": "v",
+    "U": "u",
+    "scores": "scores",
+    "correlations": "correlations",
+    "coordinates": "coordinates",
+}
+"""A matrix, and the stem of its columns' own names."""
+
+DIAGONALS = {"D": "lambda", "Sigma": "s"}
+SPACES = ("column_space", "row_space", "null_space", "left_null_space")
+SIGNED = frozenset((*COLUMNS.values(), "score"))
+"""The families that change sign with their eigenvector."""
+
+_FAMILIES = LISTS | COLUMNS | DIAGONALS | {"components": "v", "direction#": "v", "norm": "s"}
+
+
+def family(name: str) -> str:
+    """`lambda` for `lambda2`, `eigenvalues` and `D`. Most other names are their own family."""
+    pattern = split(name)[0]
+    return _FAMILIES.get(pattern) or pattern.removesuffix("#")
