@@ -27,3 +27,8 @@ TRANSPOSED_CELLS = 5_000_000
 DENOMINATOR_DIGITS = 20_000
 TABLE_WORK = 10**10
 """Rows × (columns × 64-bit words of the longest entry)², counted for entries of over 75 digits."""
+
+# Checking
+WORKED_DECIMALS = 60
+SUBSPACE_WORK = 400_000
+CHECK_SECONDS = 10
