@@ -37,6 +37,13 @@ class Answers:
         value = self.get(name)
         return int(value.value.p) if value is not None and is_integer(value) else 0
 
+    @property
+    def subject(self) -> str:
+        """The name of the matrix that is decomposed."""
+        if self.task != "pca":
+            return "A" if self.task == "eigen" else "gram"
+        return "R" if self.derivation.conventions.standardize else "S"
+
     @cached_property
     def numbers(self) -> list[int]:
         """The components that the problem speaks of."""
