@@ -35,7 +35,10 @@ def goals(worked: Worked) -> list[str]:
     if derivation.is_given("c"):
         wanted += _CANDIDATE
     if derivation.is_given("x"):
-        wanted += [f"score{j}" for j in _numbers(derivation)]
+        is_partial = not worked.problem.matrix and derivation.mentioned
+        wanted += [
+            f"score{j}" for j in (derivation.mentioned if is_partial else _numbers(derivation))
+        ]
     if derivation.is_given("threshold"):
         wanted += ["k"]
     found = [name for name in wanted if not derivation.is_given(name) and derivation.exists(name)]

@@ -144,6 +144,8 @@ def _scope(sheet: Sheet, task: str) -> Scope:
         with placed("assume"):
             values = [_single(evaluate(side, scope)) for side in sides]
         for (relation, _), left, right in zip(condition.links, values, values[1:], strict=False):
+            if relation in "<>≠":
+                scope.nonzero.append(left - right)
             if relation == "≠":
                 continue
             if relation not in "<>≤≥":
@@ -157,7 +159,8 @@ def _scope(sheet: Sheet, task: str) -> Scope:
         typed = [
             grid.cells for grid in sheet.matrices.values() if isinstance(grid.cells, f.Formula)
         ]
-        for node in {x for formula in typed for x in f.walk(formula) if isinstance(x, f.Sym)}:
+        letters = {x for formula in typed for x in f.walk(formula) if isinstance(x, f.Sym)}
+        for node in sorted(letters, key=lambda x: x.index):
             # In statistics σ is a standard deviation.
             if node.name == "sigma" and len(node.index) < 2:
                 value = scope.value(node.name, node.index)

@@ -199,10 +199,17 @@ class _Reconciler:
         elif _close(derived, stated, given.slack):
             return
         sources = [fact.name for fact in self.derivation.trace([name]) if fact.rule == GIVEN]
-        found = "differs" if isinstance(derived, Matrix) else f"is {show(derived)}"
-        self._reject(
-            given, f"by {'that' if len(sources) == 1 else 'those'}, {name} {found}", sources
-        )
+        subject = "it gives" if len(sources) == 1 else "they give"
+        found = f"another {name}" if isinstance(derived, Matrix) else f"{name} = {show(derived)}"
+        self._reject(given, f"{subject} {found}{self._under_the_other_divisor(given)}", sources)
+
+    def _under_the_other_divisor(self, given: Given) -> str:
+        problem = self.derivation.problem
+        other = "n-1" if problem.conventions.divisor == "n" else "n"
+        changed = replace(problem, conventions=replace(problem.conventions, divisor=other))
+        trial = Derivation(changed, self.derivation.givens)
+        agrees = trial.exists(given.name) and _close(trial[given.name], given.value, given.slack)
+        return f" (all would agree with divisor = {other})" if agrees else ""
 
     def _fits_vector(self, given: Given, derived: Vector) -> bool:
         """A given eigenvector that is right chooses its own sign."""

@@ -40,10 +40,15 @@ def monic(polynomial: Polynomial) -> Polynomial:
     return tuple(dup_monic(list(polynomial), NUMBERS))
 
 
+def translated(polynomial: Polynomial, offset: Number) -> Polynomial:
+    """The polynomial in t, where x = offset + t."""
+    return tuple(dup_shift(list(polynomial), offset, NUMBERS))
+
+
 def depressed(polynomial: Polynomial) -> tuple[Number, Polynomial]:
     """The mean m of a monic polynomial's roots, and the polynomial in t = x − m."""
     mean = -polynomial[1] / (len(polynomial) - 1)
-    return mean, tuple(dup_shift(list(polynomial), mean, NUMBERS))
+    return mean, translated(polynomial, mean)
 
 
 def coefficients_in(value: Number, unknown: Symbol) -> Polynomial | None:

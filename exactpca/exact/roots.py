@@ -20,8 +20,9 @@ from exactpca.exact.number import (
     element,
     generator_value,
     in_one_tower,
+    is_integer,
 )
-from exactpca.exact.polynomial import Polynomial, depressed, value_at
+from exactpca.exact.polynomial import Polynomial, depressed, translated, value_at
 from exactpca.exact.radicals import either_sqrt
 from exactpca.exact.tower import Generator, Poly, Tower
 from exactpca.lazy import cached_property
@@ -150,7 +151,8 @@ def roots_of(polynomial: Polynomial) -> list[Number]:
         scale = _common_scale(centered)
         plain = tuple(c / scale**power for power, c in enumerate(centered))
         if not any(c.is_symbolic for c in plain):
-            return [shift + scale * root for root in roots_of(plain)]
+            offset, plain = _with_whole_coefficients(plain)
+            return [shift + scale * (offset + root) for root in roots_of(plain)]
     # A generator's polynomial has no fractions, so scale the roots until there are none.
     scale = ONE
     for c in polynomial:
@@ -159,6 +161,16 @@ def roots_of(polynomial: Polynomial) -> list[Number]:
             scale *= element(tower, bottom)
     cleared = tuple(c * scale**power for power, c in enumerate(polynomial))
     return [root / scale for root in Family(cleared).roots]
+
+
+def _with_whole_coefficients(centered: Polynomial) -> tuple[Number, Polynomial]:
+    """The small shift of the unknown, if there is one, that clears the fractions."""
+    degree = len(centered) - 1
+    for step in sorted(range(1 - degree, degree), key=abs):
+        moved = translated(centered, offset := Rational(step) / degree)
+        if all(map(is_integer, moved)):
+            return offset, moved
+    return ZERO, centered
 
 
 def _common_scale(centered: Polynomial) -> Number:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
-from exactpca.exact.number import ONE, Number, Rational, element, generator_value
+from flint import fmpq_poly
+
+from exactpca.exact.balls import FIRST_BITS, Precision, enclosed_roots
+from exactpca.exact.number import ONE, Number, element, generator_value, imaginary_part, real_part
 from exactpca.exact.polynomial import norm
 from exactpca.exact.roots import RootGenerator
-from exactpca.exact.tower import Assumptions, Symbol
+from exactpca.exact.tower import Assumptions, Poly, Symbol, Tower
 
 
 class Scope:
@@ -14,6 +17,7 @@ class Scope:
     def __init__(self, label: str = "") -> None:
         self._assumptions = Assumptions(label)
         self.symbols: dict[tuple[str, str], Symbol] = {}
+        self.nonzero: list[Number] = []
 
     def symbol(self, name: str, index: str = "") -> Symbol:
         return self.symbols.setdefault((name, index), Symbol(name, index, self._assumptions))
@@ -28,7 +32,7 @@ class Scope:
 
 def open_part(x: Number) -> Number:
     """What is left of x, with the same sign, without its factors of known sign."""
-    tower, top, bottom = x.fraction()
+    tower, top, bottom = (real_part(x) or imaginary_part(x)).fraction()
     constant, factors = (top * bottom).factor()
     part = ONE if constant > 0 else -ONE
     for factor, power in factors:
@@ -46,9 +50,20 @@ def vanishing_factors(numbers: Iterable[Number]) -> list[Number]:
         if any(isinstance(g, RootGenerator) and g.is_symbolic for g in tower.least(top).generators):
             continue
         for factor, _ in norm(tower, top).factor()[1] if x.is_symbolic else ():
-            value, constant = element(tower, factor), factor.coefficient(len(factor) - 1)
-            has_constant = not any(factor.monomial(len(factor) - 1))
-            stays_apart = has_constant and (value / Rational(constant) - 1).sign() == 1
-            if not stays_apart and not any(value in (known, -known) for known in found):
+            value = element(tower, factor)
+            if not _is_never_zero(tower, factor) and not any(value in (y, -y) for y in found):
                 found.append(value)
     return found
+
+
+def _is_never_zero(tower: Tower, poly: Poly) -> bool:
+    used = tower.used(poly)
+    if len(used) == 1:
+        parts = tower.coefficients(poly, tower.place[used[0]])
+        with Precision(FIRST_BITS):
+            roots = enclosed_roots(fmpq_poly([part.leading_coefficient() for part in parts]))
+        if all(root.imag != 0 for root in roots):
+            return True
+    if any(poly.monomial(len(poly) - 1)):
+        return False
+    return (element(tower, poly / poly.coefficient(len(poly) - 1)) - 1).sign() == 1

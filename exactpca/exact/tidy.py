@@ -14,7 +14,9 @@ from exactpca.exact.number import (
     Vector,
     compare,
     element,
+    imaginary_part,
     in_one_tower,
+    real_part,
 )
 from exactpca.exact.radicals import positive_sqrt
 from exactpca.exact.tower import Generator, Radical, Symbol, content
@@ -87,18 +89,37 @@ def tidy_direction(vector: Sequence[Number]) -> Vector:
         return primitive([x / leading[0] for x in vector])[0]
     options = [primitive(vector)[0]]
     if not all(isinstance(x, Rational) for x in options[0]):
-        divisors = [x for x in leading[:_FEW_ENTRIES] if is_plain(x)]
-        options[:0] = [primitive([x / divisor for x in vector])[0] for divisor in divisors]
+        inverses = [y for x in leading[:_FEW_ENTRIES] if (y := _inverse(x)) is not None]
+        options[:0] = [primitive([x * inverse for x in vector])[0] for inverse in inverses]
         options = [min(options, key=lambda option: sum(map(size, option)))]
     sign = apparent_sign(next(x for x in options[0] if x))
     return tuple(x * sign for x in options[0])
 
 
+def _inverse(x: Number) -> Number | None:
+    """1/x with no nested root left in the denominator, where one conjugate is enough."""
+    if is_plain(x):
+        return 1 / x
+    tower, top, _ = x.fraction()
+    highest = tower.used(top)[:1]
+    if not highest or not isinstance(highest[0], Radical):
+        return None
+    partner = element(tower, tower.flipped(top, highest[0]))
+    return partner / product if is_plain(product := x * partner) and product else None
+
+
 def apparent_sign(x: Number) -> int:
-    """The sign or, where symbols leave it open, the sign when they are large."""
+    """The sign or, where symbols leave it open, the sign when a ≫ b ≫ … ≫ 0."""
+    if x.is_complex:
+        return apparent_sign(real_part(x)) or apparent_sign(imaginary_part(x))
     if (sign := x.sign()) is not None:
         return sign
-    return 1 if x.fraction()[1].leading_coefficient() > 0 else -1
+    tower, top, bottom = x.fraction()
+    lead = tower.reduce(top * bottom)
+    symbolic = [g for g in tower.generators if g.is_symbolic]
+    for g in [g for g in symbolic if g.relation] + [g for g in symbolic[::-1] if not g.relation]:
+        lead = tower.coefficients(lead, tower.place[g])[-1]
+    return element(tower, lead).sign() or 1
 
 
 def merged(x: Number) -> Number:

@@ -3,24 +3,22 @@
 from collections.abc import Iterator
 
 from exactpca.derive.quantities import split
-from exactpca.exact.number import Number, Rational, Vector, element, is_deferred
-from exactpca.exact.symbols import vanishing_factors
+from exactpca.exact.number import Number, Rational, Vector
 from exactpca.explain.page import Page
-from exactpca.explain.prose import BREAK, capitalized, count_word, display, listed, say, table
+from exactpca.explain.prose import capitalized, count_word, display, listed, say, table
+from exactpca.explain.provisos import provisos
 from exactpca.explain.steps.characteristic import (
-    compared_with_zero,
     eigenvalue_list,
-    order_conditions,
-    short_polynomial,
+    higher_roots,
 )
+from exactpca.explain.steps.directions import written_formula
 from exactpca.explain.steps.matrices import P_INVERSE, D, P
-from exactpca.explain.symbols import A, indexed, words
-from exactpca.linalg.byhand import row_operations
+from exactpca.explain.symbols import A, applied, indexed, words
 from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
 from exactpca.model.document import Block, Inline
 from exactpca.model.formula import Formula
-from exactpca.notation.build import ONE, ZERO, equal, length, over, related, times, total
+from exactpca.notation.build import ONE, equal, length, over, related, times, total
 
 _PER_COMPONENT = {
     "eigenvalues": ("lambda", indexed("lambda", "j")),
@@ -47,7 +45,7 @@ def answer(page: Page, goals: list[str]) -> list[Block]:
         blocks += [*([display(*loose)] if loose else []), *_described(page, name)]
         loose = []
     blocks += [display(*loose)] if loose else []
-    return blocks + list(provisos(page, goals))
+    return blocks + list(definitions(page, goals)) + list(provisos(page, goals))
 
 
 def _is_left_to_the_steps(page: Page, name: str) -> bool:
@@ -67,14 +65,13 @@ def _lists(page: Page, names: list[str]) -> Iterator[Block]:
     lists = {name: q.vector(name) for name in names}
     longest = max(map(len, lists.values()), default=0)
     values = [x for each in lists.values() for x in each]
-    if is_deferred(*lists.get("eigenvalues", ())) and page.style.detail == "answer":
-        yield from _defining_polynomial(page)
-    is_exact = all(page.exact(x) for x in values) and (longest <= 2 * _LISTED or len(lists) == 1)
+    is_few = longest <= _LISTED or len(lists) == 1 or not page.is_short(values)
+    is_exact = all(page.exact(x) for x in values) and is_few and longest <= 2 * _LISTED
     if is_exact or (len(lists) == 1 and longest <= _LISTED) or any(x.is_symbolic for x in values):
         for name, each in lists.items():
             stem, is_share = _PER_COMPONENT[name][0], name in ("pve", "cumulative")
             if name == "eigenvalues":
-                yield display(*eigenvalue_list(page, each))
+                yield from [display(*listing)] if (listing := eigenvalue_list(page, each)) else ()
             elif name != "cumulative" or len(each) > 2 or page.problem.find:
                 yield display(
                     *(
@@ -83,20 +80,27 @@ def _lists(page: Page, names: list[str]) -> Iterator[Block]:
                     )
                 )
         return
-    yield say("{}:", capitalized(_about(page)))
+    is_exact = all(page.exact(x, 12) for x in values)
+    cell = (lambda x: page.number(x, flat=True)) if is_exact else page.cell
+    yield say("By component:" if is_exact else f"{capitalized(_about(page))}:")
     yield table(
         (f.Sym("j"), *(_PER_COMPONENT[name][1] for name in names)),
         (
-            (str(j + 1), *(page.cell(x[j]) if j < len(x) else "" for x in lists.values()))
+            (str(j + 1), *(cell(x[j]) if j < len(x) else "" for x in lists.values()))
             for j in range(longest)
         ),
     )
 
 
-def _defining_polynomial(page: Page) -> Iterator[Block]:
-    if written := short_polynomial(page, page.q["charpoly"]):
-        yield say("The eigenvalues are the roots of")
-        yield display(equal(written, ZERO))
+def definitions(page: Page, goals: list[str]) -> Iterator[Block]:
+    """What the named roots are. A solution with steps has said so already for plain numbers."""
+    if not any(fact.name == "eigenvalues" for fact in page.q.trace(goals)):
+        return
+    if page.definitions():
+        yield say("Here {}.", listed(page.definitions()))
+    for factor in page.q.spectrum.factors if page.q.has("spectrum") else ():
+        if factor.degree > 2 and (page.style.detail == "answer" or factor.roots[0].is_symbolic):
+            yield from higher_roots(page, factor, page.q["eigenvalues"], is_one_of_several=True)
 
 
 def _formula(page: Page, name: str) -> Formula | None:
@@ -156,7 +160,11 @@ def _described(page: Page, name: str) -> Iterator[Block]:
             yield display(page.states(f.Sym("B"), value=value))
     elif name in _PER_VARIABLE and page.task == "pca":
         yield say(
-            "{} are{}:", subject, "" if page.is_short(list(value.entries)) else f", {_about(page)}"
+            "{} are{}:",
+            subject,
+            ""
+            if value.is_symbolic or (page.is_short(list(value.entries)) and value.shape[1] <= 3)
+            else f", {_about(page)}",
         )
         yield from _by_variable(page, value, "PC", list(range(1, value.shape[1] + 1)))
     elif isinstance(value, Matrix):
@@ -178,14 +186,14 @@ def _by_variable(
 ) -> Iterator[Block]:
     shown = numbers if len(numbers) <= _TABLED_COLUMNS else numbers[:6]
     rows = [row[: len(shown)] for row in matrix.rows]
-    is_exact = exact and page.is_short([x for row in rows for x in row])
+    is_exact = exact and page.is_short([x for row in rows for x in row]) and len(shown) <= 3
     header: list[Inline] = ["Variable" if page.task == "pca" else "Entry"]
     yield table(
         header + [indexed(stem, j) for j in shown],
         (
             (
                 page.variable_name(i),
-                *(page.number(x, flat=True) if is_exact else page.cell(x) for x in row),
+                *(page.value(x) if is_exact else page.cell(x) for x in row),
             )
             for i, row in enumerate(rows)
         ),
@@ -198,7 +206,9 @@ def _vectors(page: Page) -> Iterator[Block]:
     q, matrix = page.q, page.q.matrix("V")
     fact = q.fact("V")
     numbers = [split(name)[1] for name in fact.inputs if split(name)[0] == "v#"] if fact else []
-    if matrix.is_symbolic or (
+    if named := _by_formula(page):
+        yield from named
+    elif matrix.is_symbolic or (
         len(numbers) <= 2 * _LISTED and all(map(page.exact_column, matrix.columns))
     ):
         pairs = zip(numbers, matrix.columns, strict=True)
@@ -215,6 +225,24 @@ def _vectors(page: Page) -> Iterator[Block]:
         )
 
 
+def _by_formula(page: Page) -> list[Block]:
+    """Eigenvectors of named roots with symbols have no decimals, so one formula stands for all."""
+    if not page.q.has("spectrum") or len(factors := page.q.spectrum.factors) > 1:
+        return []
+    formulas = page.q.spectrum.formulas(factors[0]) if factors[0].degree > 2 else []
+    if len(formulas) != 1 or not page.q.matrix("V").is_symbolic:
+        return []
+    own = applied("w", indexed("lambda", "j"))
+    written = written_formula(page, formulas[0])
+    unit = equal(indexed("v", "j"), f.Frac(own, f.Fence(own, "norm")))
+    if written is None:
+        return [say("Up to sign, {}; the JSON output has the entries.", unit)]
+    return [
+        say("Up to sign, the unit eigenvectors are given by"),
+        display(unit, equal(applied("w", f.Sym("lambda")), written)),
+    ]
+
+
 def _component(page: Page, j: int, vector: Vector) -> Formula:
     variables = [page.variable(i) for i in range(len(vector))]
     above, below = page.notation.common_denominator(vector) or (vector, ONE)
@@ -222,57 +250,3 @@ def _component(page: Page, j: int, vector: Vector) -> Formula:
         return equal(indexed("PC", j), over(page.notation.combination(above, variables), below))
     terms = (times(page.decimal(x), name) for x, name in zip(vector, variables, strict=True) if x)
     return related(indexed("PC", j), ("≈", total(*terms)))
-
-
-def provisos(page: Page, goals: list[str]) -> Iterator[Block]:
-    """Where formulas with symbols in them stop being true."""
-    q = page.q
-    if not page.problem.scope.symbols:
-        return
-    found = {fact.name: fact.value for fact in q.trace(goals)}
-    must_not_vanish: list[Number] = []
-    for value in found.values():
-        entries = (
-            value.entries
-            if isinstance(value, Matrix)
-            else value
-            if isinstance(value, tuple)
-            else [value]
-        )
-        must_not_vanish += [
-            element(x.fraction()[0], x.fraction()[2])
-            for x in entries
-            if isinstance(x, Number) and x.is_symbolic
-        ]
-    if "diagonalizable" in found and not q.spectrum.is_symmetric:
-        must_not_vanish += _dependence_of_directions(page)
-    if "matrix_rank" in {fact.rule for fact in q.trace(goals)} and q["rank"]:
-        must_not_vanish.append(q.spectrum.matrix.charpoly[q.count("rank")])
-    yield BREAK
-    if conditions := [compared_with_zero(page, x, "≠") for x in vanishing_factors(must_not_vanish)]:
-        yield say(
-            "These formulas need {}. Otherwise they can fail: put the value into the matrix and solve again.",
-            listed(conditions),
-        )
-    if (
-        "V" in found
-        and q.has("spectrum")
-        and any(g.degree > 2 and g.roots[0].is_symbolic for g in q.spectrum.factors)
-    ):
-        yield say(
-            "A unit vector also fails wherever the direction that it scales is the zero vector."
-        )
-    if "eigenvalues" in found and (order := order_conditions(page, q["eigenvalues"])):
-        yield say("The eigenvalues are in descending order when {}.", listed(order))
-
-
-def _dependence_of_directions(page: Page) -> list[Number]:
-    """Values that are zero where eigenvalues meet, or where a defect would disappear."""
-    spectrum = page.q.spectrum
-    values = [space.value for space in spectrum.spaces]
-    gaps = [a - b for i, a in enumerate(values) for b in values[:i]]
-    for space in spectrum.spaces:
-        if len(spectrum.directions(space)) < len(space.numbers):
-            steps = row_operations(spectrum.matrix.minus_identity(space.value))
-            gaps += [1 / step.factor for step in steps if step.source is None and step.factor]
-    return gaps

@@ -38,7 +38,9 @@ def _eigenvalues(page: Page) -> Iterator[Block]:
     total = verify.eigenvalue_sum(spectrum)
     if spectrum.size == 1:
         return
-    written = sums.added(page, spectrum.values)
+    written = (
+        sums.added(page, spectrum.values) if all(g.degree < 3 for g in spectrum.factors) else None
+    )
     added = page.states(sums.named_sum("lambda", numbers), written, value=total)
     if page.task == "svd":
         yield say("{} is the sum of the squares of all the entries of {}.", added, A)
@@ -47,9 +49,8 @@ def _eigenvalues(page: Page) -> Iterator[Block]:
         yield say("{} is the trace of {}.", added, page.subject)
         return
     named = times(*(indexed("lambda", j) for j in numbers))
-    product = page.states(
-        named, sums.multiplied(page, *spectrum.values), value=verify.eigenvalue_product(spectrum)
-    )
+    written = sums.multiplied(page, *spectrum.values) if written else None
+    product = page.states(named, written, value=verify.eigenvalue_product(spectrum))
     yield say(
         "The eigenvalues must add up to the trace of {} and multiply to its determinant, and they do:",
         page.subject,

@@ -13,10 +13,11 @@ from exactpca.exact.number import (
     is_integer,
     real_part,
 )
-from exactpca.exact.roots import RootGenerator
+from exactpca.exact.roots import Family, Root, RootGenerator
 from exactpca.exact.rounding import exact_value, visible
-from exactpca.exact.tower import Generator
+from exactpca.exact.tidy import generators
 from exactpca.explain import symbols
+from exactpca.explain.names import Names
 from exactpca.explain.style import Style
 from exactpca.lazy import cached_property
 from exactpca.linalg.matrix import Matrix
@@ -25,6 +26,7 @@ from exactpca.model.document import Inline
 from exactpca.model.formula import Formula, Relation
 from exactpca.notation.build import decimal, equal, length, related, times, total, transposed
 from exactpca.notation.numbers import Notation
+from exactpca.notation.roots import closed_forms
 
 Link = tuple[Relation, Formula]
 
@@ -33,28 +35,8 @@ _LONGEST_ENTRY = 24
 _EASY_FRACTION = 8
 _MOST_SHOWN = 24
 _HEAD = 4
+_SHORT_CLOSED_FORM = 28
 _EASY_DIGITS = 6
-
-
-class _Names(Notation):
-    """A root that is an eigenvalue goes by that name. Any other is r₁, r₂, …"""
-
-    def __init__(self, derivation: Derivation, prefers_decimals: bool) -> None:
-        super().__init__(prefers_decimals)
-        self._derivation = derivation
-        self._others: list[Generator] = []
-
-    def generator(self, g: Generator) -> Formula:
-        if not isinstance(g, RootGenerator):
-            return super().generator(g)
-        root = g.family.roots[g.index]
-        values = self._derivation["eigenvalues"] if self._derivation.has("eigenvalues") else ()
-        for number, value in enumerate(values, 1):
-            if value is root:
-                return symbols.indexed("lambda", number)
-        self._others.append(g)
-        taken = {name for name, _ in self._derivation.problem.scope.symbols}
-        return symbols.indexed(next(x for x in "rqRQ" if x not in taken), len(self._others))
 
 
 class Page:
@@ -65,7 +47,8 @@ class Page:
         self.conventions = derivation.conventions
         self.style = style
         self.is_full = style.detail == "full"
-        self.notation: Notation = _Names(derivation, self._uses_decimals())
+        self.notation = Names(derivation, self._uses_decimals())
+        self._closed: dict[Family, list[Formula] | None] = {}
         self.divisor = symbols.divisor_symbol(self.conventions.divisor)
 
     def _uses_decimals(self) -> bool:
@@ -89,6 +72,11 @@ class Page:
     def free_letter(self, letters: str) -> str:
         taken = {name for name, _ in self.problem.scope.symbols}
         return next((letter for letter in letters if letter not in taken), letters[0])
+
+    @property
+    def column_letter(self) -> str:
+        """With an index, a column of the table."""
+        return "z" if self.task == "pca" else self.free_letter("aghk")
 
     @cached_property
     def subject(self) -> Formula:
@@ -151,18 +139,21 @@ class Page:
         real = decimal(visible(real_part(x), places), places)
         if not (imaginary := imaginary_part(x)):
             return real
-        return total(real, times(decimal(visible(imaginary, places), places), f.Sym("i")))
+        upright = times(decimal(visible(imaginary, places), places), f.Sym("i"))
+        return total(real, upright) if real_part(x) else upright
 
     def _is_own_decimal(self, x: Number) -> bool:
         return isinstance(x, Rational) and x == exact_value(visible(x, self.style.decimals))
 
     def links(self, x: Number, always_decimal: bool = False) -> list[Link]:
         """`= exact ≈ decimal`, less whichever of the two adds nothing."""
-        exact = self.exact(x)
+        exact = self._closed_form(x) if isinstance(x, Root) else self.exact(x)
         found: list[Link] = [("=", exact)] if exact else []
         if x.is_symbolic:
             return found
-        if exact and not any(isinstance(node, f.Sqrt | f.Frac) for node in f.walk(exact)):
+        if exact and not any(
+            isinstance(y, f.Sqrt | f.Frac | f.Sym) and y != f.Sym("i") for y in f.walk(exact)
+        ):
             return found
         is_easy = exact and isinstance(x, Rational) and length(exact) <= _EASY_FRACTION
         if is_easy and not always_decimal:
@@ -170,6 +161,21 @@ class Page:
         if self._is_own_decimal(x):
             return [*found, ("=", Notation(prefers_decimals=True).number(x))]
         return [*found, ("≈", self.decimal(x))]
+
+    def _closed_form(self, root: Root) -> Formula | None:
+        family = root.family
+        if family not in self._closed:
+            self._closed[family] = (
+                closed_forms(family, self.notation) if family.degree <= 4 else None
+            )
+        forms = self._closed[family]
+        return (
+            forms[root.index] if forms and max(map(length, forms)) <= _SHORT_CLOSED_FORM else None
+        )
+
+    def definitions(self) -> list[Formula]:
+        """What the names in this problem's numbers stand for."""
+        return [equal(*pair) for pair in self.notation.discriminants.values()]
 
     def value(self, x: Number) -> Formula:
         """On its own, in a sentence."""
@@ -204,8 +210,12 @@ class Page:
     def exact_column(self, vector: Vector) -> Formula | None:
         if len(vector) > _MOST_SHOWN or any(isinstance(x, Deferred) for x in vector):
             return None
-        written = self.notation.column(vector)
         is_symbolic = any(x.is_symbolic for x in vector)
+        if not is_symbolic and any(
+            isinstance(g, RootGenerator) for x in vector for g in generators(x)
+        ):
+            return None
+        written = self.notation.column(vector)
         return written if is_symbolic or length(written) <= 40 + 12 * len(vector) else None
 
     def column(self, vector: Vector, rounded: bool = False) -> list[Link]:

@@ -6,9 +6,9 @@ from exactpca.derive.goals import goals
 from exactpca.derive.quantities import split
 from exactpca.derive.reconcile import Worked
 from exactpca.exact.number import Number, Vector
-from exactpca.explain.answer import provisos
 from exactpca.explain.page import Page
 from exactpca.explain.prose import led, listed, say, text
+from exactpca.explain.provisos import provisos
 from exactpca.explain.statement import statement
 from exactpca.explain.steps.characteristic import eigenvalue_list, short_polynomial
 from exactpca.explain.style import Style
@@ -60,6 +60,8 @@ def short_answer(worked: Worked, style: Style) -> Text:
     sentences: list[Text] = [(contradiction.message,) for contradiction in worked.contradictions]
     if clauses:
         sentences.append(text("{}.", _joined(clauses, "; ")))
+    if page.definitions():
+        sentences.append(text("Here {}.", _joined(page.definitions(), ", ")))
     sentences += [x.text for x in provisos(page, wanted) if isinstance(x, Paragraph) and x.text]
     return text("(Answer: {})", _joined(sentences, " "))
 

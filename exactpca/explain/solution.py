@@ -4,9 +4,10 @@ from exactpca.derive.goals import goals
 from exactpca.derive.reconcile import Worked
 from exactpca.explain.answer import answer
 from exactpca.explain.checks import checks
+from exactpca.explain.method import method
 from exactpca.explain.page import Page
 from exactpca.explain.prose import led, say
-from exactpca.explain.statement import method, statement, title
+from exactpca.explain.statement import statement, title
 from exactpca.explain.steps import steps
 from exactpca.explain.style import Style
 from exactpca.explain.traps import trap

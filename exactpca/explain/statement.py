@@ -1,17 +1,16 @@
-"""The title, the problem as it was read, and the Method."""
+"""The title, and the problem as it was read."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from exactpca.derive.problem import Given
 from exactpca.derive.quantities import split
 from exactpca.explain.page import Page
 from exactpca.explain.prose import capitalized, count_word, counted, display, led, listed, say, text
-from exactpca.explain.symbols import LAMBDA, shifted, words
+from exactpca.explain.symbols import LAMBDA, words
 from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
 from exactpca.model.document import Block, Paragraph, Text
-from exactpca.model.formula import Formula
-from exactpca.notation.build import ZERO, equal, related, times, transposed
+from exactpca.notation.build import equal, related, times, transposed
 
 _TOOLS = {
     "prcomp": "This follows R's prcomp, which has the same divisor as the default but reports the"
@@ -191,42 +190,3 @@ def _conventions(page: Page, goals: list[str]) -> Iterator[Block]:
     if conventions.like:
         scaler = _SCALER * (conventions.scale_divisor != conventions.divisor)
         yield say(_TOOLS[conventions.like] + scaler)
-
-
-def method(page: Page, found: Collection[str]) -> list[Block]:
-    if "spectrum" not in found or "eigenvalues" not in found:
-        if page.problem.matrix:
-            return [say("Work straight from the definitions; no eigenvalues are needed.")]
-        return [
-            say("No matrix is needed. Start from the givens and apply the relations between them.")
-        ]
-    subject = page.subject
-    plan: list[Text] = [text("center the data")] * ("Z" in found and "X" in found)
-    if not page.q.is_given(
-        "A" if page.task == "eigen" else "R" if page.conventions.standardize else "S"
-    ):
-        kind = (
-            ""
-            if page.task == "svd"
-            else "the correlation matrix "
-            if subject == f.Sym("R")
-            else "the covariance matrix "
-        )
-        plan.append(text("form {}{}", kind, subject))
-    equation: Formula = equal(f.Call("det", (shifted(subject),)), ZERO)
-    is_read_off = page.q.spectrum.matrix.is_triangular
-    plan.append(
-        text("read the eigenvalues off the diagonal") if is_read_off else text("solve {}", equation)
-    )
-    first = listed(plan)
-    blocks: list[Block] = [Paragraph(text("{}{}.", capitalized(str(first[0])), first[1:]))]
-    if "u1" in found:
-        blocks.append(
-            say(
-                "Its unit eigenvectors are the right singular vectors, and {} maps them to the left ones.",
-                page.table,
-            )
-        )
-    elif any(name[0] == "w" for name in found) and not page.q.spectrum.matrix.is_diagonal:
-        blocks.append(say("Then find an eigenvector for each root and scale it to length 1."))
-    return blocks

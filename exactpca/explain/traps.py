@@ -177,7 +177,7 @@ def _not_unit(page: Page, found: Collection[str]) -> Paragraph | None:
         return None
     if is_deferred(*q[name]) or (q.has("spectrum") and q.spectrum.weights):
         return None
-    if (size := squared_length(q[name])) == 1:
+    if (size := squared_length(q[name])) == 1 or not page.put(size):
         return None
     return say(
         "{} is not the variance, because {} has squared length {}. Only for a unit vector does"

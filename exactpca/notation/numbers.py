@@ -10,6 +10,7 @@ from flint import fmpq, fmpz
 from exactpca.exact.number import Deferred, Number, Rational, Vector, element
 from exactpca.exact.polynomial import Polynomial
 from exactpca.exact.radicals import sqrt
+from exactpca.exact.roots import RootGenerator
 from exactpca.exact.tidy import primitive
 from exactpca.exact.tower import Generator, Poly, Radical, Symbol, Tower, content
 from exactpca.linalg.matrix import Matrix
@@ -59,25 +60,27 @@ class Notation:
         tower, top, bottom = x.fraction()
         if top.is_constant() and bottom.is_constant():
             return self._rational(top.leading_coefficient(), flat)
+        # 1/√2, not √2/2.
+        surds = [g for g in tower.used(top.term_content()) if _is_surd(g)]
+        root = prod(map(_whole, surds)) if len(top) == 1 or x.is_symbolic else 1
+        if root != 1 and (content(top) / content(bottom)).q % root == 0:
+            monomial = prod(map(tower.variable, surds))
+            top, bottom = top / monomial * root, bottom * monomial
         (upper, above), (lower, below) = self._factored(tower, top), self._factored(tower, bottom)
         scale = upper / lower
+        denominator = times(integer(scale.q), *below)
+        numerator = times(integer(scale.p), *above)
         if (
-            len(top) == 1
-            and len(above) == 1
-            and (root := _simple_root(tower, top))
-            and scale.q % root == 0
+            len(above) == 1
+            and len(top) > 1
+            and isinstance(above[0], f.Sum)
+            and (abs(scale.p) == 1 or not x.is_symbolic)
         ):
-            # 1/√2, not √2/2.
-            scale, above, below = scale * root, [], above + below
-        if len(top) > 1 and len(above) == 1 and not x.is_symbolic:
             whole = top / upper * scale.p
             is_all_negative = all(c < 0 for c in whole.coeffs()) and not x.is_complex
-            keeps_sign = is_all_negative and (bool(below) or scale.q > 1)
+            keeps_sign = is_all_negative and denominator != ONE
             numerator = negated(self._sum(tower, -whole)) if keeps_sign else self._sum(tower, whole)
-        else:
-            numerator = times(integer(scale.p), *above)
-        written = over(numerator, times(integer(scale.q), *below))
-        return over(numerator, times(integer(scale.q), *below), flat and length(written) < 9)
+        return over(numerator, denominator, flat and length(numerator) + length(denominator) < 8)
 
     def _rational(self, value: fmpq, flat: bool) -> Formula:
         if self._prefers_decimals and value.q > 1 and 10**_MOST_PLACES % value.q == 0:
@@ -108,12 +111,8 @@ class Notation:
     def _sum(self, tower: Tower, poly: Poly) -> Formula:
         terms = self._terms(tower, poly)
         used = tower.used(poly)
-        if (
-            len(terms) == 2
-            and terms[0][0] < 0 < terms[1][0]
-            and not any(g.is_complex for g in used)
-        ):
-            terms.reverse()
+        if terms[0][0] < 0 < terms[1][0] and not any(g.is_complex for g in used):
+            terms[:2] = terms[1::-1] if len(terms) == 2 or not _has_named_root(used) else terms[:2]
         return total(*(times(self._rational(c, False), *parts) for c, parts in terms))
 
     def _terms(self, tower: Tower, poly: Poly) -> list[tuple[fmpq, list[Formula]]]:
@@ -139,7 +138,10 @@ class Notation:
             degree = -sum(k for _, _, k, _ in symbols)
             order = (
                 imaginary,
-                sum(k if isinstance(g, Radical) else -k for g, k in nested),
+                sum(
+                    k if isinstance(g, Radical) or (not g.is_symbolic and tower.is_symbolic) else -k
+                    for g, k in nested
+                ),
                 root > 1 and bool(symbols or has_constant) and tower.is_symbolic,
                 degree if has_constant else -degree,
                 [entry[:3] for entry in symbols],
@@ -220,7 +222,5 @@ def _whole(g: Generator) -> fmpz:
     return (-g.relation[0]).leading_coefficient().p
 
 
-def _simple_root(tower: Tower, poly: Poly) -> fmpz | None:
-    """n, if the single term is a multiple of √n."""
-    used = tower.used(poly)
-    return fmpz(prod(map(_whole, used))) if all(map(_is_surd, used)) else None
+def _has_named_root(used: list[Generator]) -> bool:
+    return any(isinstance(g, RootGenerator) for g in used)

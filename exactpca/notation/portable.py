@@ -14,7 +14,7 @@ from exactpca.model import formula as f
 from exactpca.model.formula import Formula
 from exactpca.notation.build import ONE, difference, integer, length, power, total
 from exactpca.notation.numbers import Notation
-from exactpca.notation.roots import cosine_form, radical_forms
+from exactpca.notation.roots import closed_forms
 from exactpca.render.math.plain import plain
 
 _LONG = 40
@@ -71,12 +71,7 @@ class Portable(Notation):
 
     def _closed_forms(self, family: Family) -> list[Formula]:
         if family not in self._closed:
-            cosine = cosine_form(family, self)
-            self._closed[family] = (
-                cosine.roots(cosine.angle)
-                if cosine
-                else radical_forms(family, self) or self._numbered(family)
-            )
+            self._closed[family] = closed_forms(family, self) or self._numbered(family)
         return self._closed[family]
 
     def _numbered(self, family: Family) -> list[Formula]:

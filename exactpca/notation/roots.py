@@ -1,17 +1,18 @@
 """Closed forms for roots of degree three and four."""
 
 from dataclasses import dataclass
+from math import gcd
 
-from flint import fmpq
+from flint import fmpq, fmpz, fmpz_poly
 
 from exactpca.exact.algebraic import quartic_radicals
-from exactpca.exact.number import Number, Rational
+from exactpca.exact.number import Number, Rational, is_integer
 from exactpca.exact.polynomial import depressed
 from exactpca.exact.radicals import positive_sqrt
 from exactpca.exact.roots import Family
 from exactpca.model import formula as f
 from exactpca.model.formula import Formula
-from exactpca.notation.build import PI, ZERO, difference, integer, length, over, times, total
+from exactpca.notation.build import PI, TWO, ZERO, difference, integer, length, over, times, total
 from exactpca.notation.numbers import Notation
 
 _SHORT_RADICALS = 50
@@ -50,7 +51,7 @@ def cosine_form(family: Family, notation: Notation) -> CosineForm | None:
     square = ratio * ratio * -3 / p
     if isinstance(square, Rational) and (known := _KNOWN_ANGLES.get(square.value)):
         known = known if ratio.sign() == 1 else 1 - known
-        angle = over(times(integer(known.p), PI), integer(known.q))
+        angle = _of_pi(known)
     return CosineForm(notation.number(mean), times_root(Rational(2), -p / 3), angle)
 
 
@@ -60,3 +61,29 @@ def radical_forms(family: Family, notation: Notation) -> list[Formula] | None:
         return None
     written = [notation.number(root) for root in quartic_radicals(family) or ()]
     return written if written and max(map(length, written)) <= _SHORT_RADICALS else None
+
+
+def regular_cosines(family: Family) -> list[Formula] | None:
+    """The roots as 2cos(2πk/m), if that is what they are. Tridiagonal matrices give these."""
+    if family.real_count < family.degree or not all(map(is_integer, family.polynomial)):
+        return None
+    whole = [c.value.p for c in reversed(family.polynomial) if isinstance(c, Rational)]
+    for sides in range(2 * family.degree, 12 * family.degree):
+        if fmpz(sides).euler_phi() == 2 * family.degree and fmpz_poly.cos_minpoly(
+            sides
+        ) == fmpz_poly(whole):
+            angles = (fmpq(2 * k, sides) for k in range(1, sides // 2 + 1) if gcd(k, sides) == 1)
+            return [times(TWO, f.Call("cos", (_of_pi(angle),))) for angle in angles]
+    return None
+
+
+def closed_forms(family: Family, notation: Notation) -> list[Formula] | None:
+    """Each root by itself, in the simplest form that the family has."""
+    if found := radical_forms(family, notation) or regular_cosines(family):
+        return found
+    cosine = cosine_form(family, notation)
+    return cosine.roots(cosine.angle) if cosine else None
+
+
+def _of_pi(multiple: fmpq) -> Formula:
+    return over(times(integer(multiple.p), PI), integer(multiple.q))

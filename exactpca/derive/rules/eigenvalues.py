@@ -36,7 +36,7 @@ def root_of(x: Number) -> Number:
     """Of a variance or a sum of squares."""
     if not x:
         return ZERO
-    require(not isinstance(x, Rational) or x.sign() == 1)
+    require(x.is_symbolic or (not x.is_complex and x.sign() == 1))
     return positive_sqrt(x)
 
 
@@ -97,7 +97,7 @@ def pick_eigenvalue(q: Known, j: int) -> Number:
 def eigenvalue_from_singular_value(q: Known, j: int) -> Number:
     """λ = s²/divisor"""
     value = q.number(f"s{j}")
-    return value**2 / square_scale(q) if value else ZERO
+    return value**2 / square_scale(q) if value or q.has("divisor") else ZERO
 
 
 @rule("lambda#", "pca")
@@ -110,18 +110,19 @@ def eigenvalue_from_sdev(q: Known, j: int) -> Number:
     return q.number(f"sdev{j}") ** 2
 
 
+@rule("lambda#")
+def eigenvalue_from_trace(q: Known, j: int) -> Number:
+    """The eigenvalues add up to the trace."""
+    require(not q.is_given(f"pve{j}"))
+    return q.number("total_variance" if q.task == "pca" else "trace") - add_up(
+        others(q, "lambda", j)
+    )
+
+
 @rule("lambda#", "pca")
 def eigenvalue_from_share(q: Known, j: int) -> Number:
     """λ = pve·total"""
     return q.number(f"pve{j}") * q.number("total_variance")
-
-
-@rule("lambda#")
-def eigenvalue_from_trace(q: Known, j: int) -> Number:
-    """The eigenvalues add up to the trace."""
-    return q.number("total_variance" if q.task == "pca" else "trace") - add_up(
-        others(q, "lambda", j)
-    )
 
 
 @rule("lambda#")

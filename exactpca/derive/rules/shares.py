@@ -45,15 +45,17 @@ def share_of_squares(q: Known, j: int) -> Number:
 
 
 @rule("pve#", _SHARING)
-def share_from_cumulative(q: Known, j: int) -> Number:
-    require(q.is_given("cumulative") or {j, j - 1} & set(q.mentioned))
-    return q.number(f"cumulative{j}") - (q.number(f"cumulative{j - 1}") if j > 1 else ZERO)
+def last_share(q: Known, j: int) -> Number:
+    """The shares add up to 1."""
+    require(not q.is_given(f"cumulative{j}"))
+    return 1 - add_up(others(q, "pve", j))
 
 
 @rule("pve#", _SHARING)
-def last_share(q: Known, j: int) -> Number:
-    """The shares add up to 1."""
-    return 1 - add_up(others(q, "pve", j))
+def share_from_cumulative(q: Known, j: int) -> Number:
+    require(q.is_given("cumulative") or {j, j - 1} & set(q.mentioned))
+    before = "pve1" if j == 2 and q.is_given("pve1") else f"cumulative{j - 1}"
+    return q.number(f"cumulative{j}") - (q.number(before) if j > 1 else ZERO)
 
 
 @rule("cumulative#", _SHARING)
@@ -65,6 +67,7 @@ def pick_cumulative(q: Known, j: int) -> Number:
 @rule("cumulative#", _SHARING)
 def cumulative_share(q: Known, j: int) -> Number:
     """(λ₁ + … + λⱼ)/total"""
+    require(not q.is_given("pve") and not all(q.is_given(f"pve{i + 1}") for i in range(j)))
     return add_up(each(q, "lambda", j)) / _total(q)
 
 

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from exactpca.derive.engine import Fact
 from exactpca.exact.number import ONE as UNIT
-from exactpca.exact.number import Number, Rational, Vector, compare, is_integer
+from exactpca.exact.number import Number, Rational, Vector, compare, element, is_integer
 from exactpca.exact.polynomial import Polynomial, depressed, factors
-from exactpca.exact.roots import Root, RootGenerator, roots_of
+from exactpca.exact.roots import Root, RootGenerator, add_up, roots_of
 from exactpca.exact.rounding import isolating_intervals
 from exactpca.exact.symbols import open_part
-from exactpca.exact.tidy import generators, primitive
+from exactpca.exact.tidy import apparent_sign, generators, primitive
 from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import BREAK, display, listed, say, table, text
@@ -41,7 +41,7 @@ from exactpca.notation.build import (
     times,
     total,
 )
-from exactpca.notation.roots import cosine_form, radical_forms
+from exactpca.notation.roots import cosine_form, radical_forms, regular_cosines
 
 _LONGEST_POLYNOMIAL = 420
 _LONGEST_COEFFICIENT = 14
@@ -177,7 +177,8 @@ def eigenvalue_list(page: Page, values: Vector) -> list[Formula]:
             runs[-1].append(j)
         else:
             runs.append([j])
-    return [page.states(*tied_names("lambda", run), value=values[run[0] - 1]) for run in runs]
+    stated = (page.states(*tied_names("lambda", run), value=values[run[0] - 1]) for run in runs)
+    return [formula for formula in stated if isinstance(formula, f.Chain)]
 
 
 def tied_names(stem: str, numbers: list[int] | range) -> list[Formula]:
@@ -206,21 +207,21 @@ def solve_for_eigenvalues(page: Page, facts: list[Fact]) -> Iterator[str | Block
             yield from _quadratic(page, factor, splits)
         elif factor.degree > 2:
             yield from higher_roots(page, factor, values, splits)
-    top = values[0]
-    is_tabled = (
-        len(pieces) == 1
-        and isinstance(top, Root)
-        and top.family.degree > 3
-        and not radical_forms(top.family, page.notation)
+    if page.definitions():
+        yield say("Here {}.", listed(page.definitions()))
+    is_listed = (
+        not splits
+        and (pieces[0].degree > 3 or any(x.is_complex for x in values))
+        and isinstance(values[0], Root)
     )
-    if not is_tabled or splits:
+    if not is_listed and (listing := eigenvalue_list(page, values)):
         if any(x.is_complex for x in values):
             yield say("Ordered by real part and then by imaginary part,")
         else:
             yield say(
                 "So" if len(values) == 1 or any(x.is_symbolic for x in values) else "Largest first,"
             )
-        yield display(*eigenvalue_list(page, values))
+        yield display(*listing)
     yield from _order(page, values)
 
 
@@ -260,10 +261,11 @@ def higher_roots(
 ) -> Iterator[Block]:
     first = factor.roots[0]
     own = short_polynomial(page, factor.polynomial) if is_one_of_several else None
-    subject = text("The factor {}", own) if own else text("The polynomial")
+    kind = "factor" if factor.degree < len(values) else "characteristic polynomial"
+    subject = text("The {} {}", kind, own) if own else text("The {}", kind)
     numbers = [next((j for j, x in enumerate(values, 1) if x is root), 0) for root in factor.roots]
     if not isinstance(first, Root) or not all(numbers):
-        yield from _named_roots(page, factor, subject)
+        yield from named_roots(page, factor, subject)
         return
     names = [indexed("lambda", j) for j in numbers]
     is_rational = all(isinstance(c, Rational) for c in factor.polynomial)
@@ -287,7 +289,10 @@ def higher_roots(
         yield display(*forms, equal(theta, cosine.angle))
     elif radicals := radical_forms(first.family, page.notation):
         yield say("{} has no rational factor, but square roots suffice to solve it:", subject)
-        yield display(*(equal(*pair) for pair in zip(names, radicals, strict=True)))
+        triples = zip(names, radicals, factor.roots, strict=True)
+        yield display(
+            *(related(name, ("=", form), ("≈", page.decimal(x))) for name, form, x in triples)
+        )
     else:
         yield from _isolated(page, factor, names, subject, is_rational)
 
@@ -302,9 +307,9 @@ def _isolated(
     real = [root for root in factor.roots if not root.is_complex]
     has_complex = len(real) < factor.degree
     yield say(
-        "{} {}has no short formula for its roots, so each is named by its place among them.",
+        "{} {}, so each root is named by its place among them.",
         subject,
-        "does not factor over the rationals and " if is_rational else "",
+        "does not factor over the rationals" if is_rational else "is left as it stands",
     )
     if real:
         yield say("Each interval holds exactly one {}root:", "real " * has_complex)
@@ -320,7 +325,7 @@ def _isolated(
         yield display(*(page.states(name, value=root) for name, root in pairs))
 
 
-def _named_roots(page: Page, factor: Factor, subject: tuple[str | Formula, ...]) -> Iterator[Block]:
+def named_roots(page: Page, factor: Factor, subject: tuple[str | Formula, ...]) -> Iterator[Block]:
     """With symbols, or once rescaled, the roots are those of a polynomial that has to be stated."""
     found = [g for root in factor.roots for g in generators(root) if isinstance(g, RootGenerator)]
     family = found[0].family
@@ -334,8 +339,16 @@ def _named_roots(page: Page, factor: Factor, subject: tuple[str | Formula, ...])
     if family.is_symbolic:
         yield say("Call its roots {}.", names)
     else:
-        yield say(
-            "Its roots are {}.", listed(page.states(page.number(r), value=r) for r in family.roots)
+        cosines = regular_cosines(family) or [None] * family.degree
+        pairs = zip(family.roots, cosines, strict=True)
+        yield say("Its roots are")
+        yield display(
+            *(
+                related(
+                    page.number(root), *[("=", form)] if form else (), ("≈", page.decimal(root))
+                )
+                for root, form in pairs
+            )
         )
 
 
@@ -359,14 +372,18 @@ def order_conditions(page: Page, values: Vector) -> list[Formula]:
 
 def compared_with_zero(page: Page, x: Number, relation: f.Relation) -> Formula:
     """a ≥ c in place of a − c ≥ 0."""
-    terms = _terms(page.number(x))
-    left = total(*(term for term in terms if not is_negative(term)))
-    right = total(*(negated(term) for term in terms if is_negative(term)))
-    if len(terms) == 2 and right == ZERO and isinstance(terms[0], f.Num):
-        left, right = terms[1], negated(terms[0])
-    if isinstance(left, f.Num):
-        return related(right, ("≤" if relation == "≥" else relation, left))
-    return related(left, (relation, right))
+    tower, top, _ = x.fraction()
+    terms = [element(tower, tower.ring.from_dict({powers: c})) for powers, c in top.terms()]
+    left = add_up(term for term in terms if term.is_symbolic)
+    right = left - x
+    if not right and len(terms) == 2 and apparent_sign(terms[0]) != apparent_sign(terms[1]):
+        left, right = terms[1], -terms[0]
+    scale = Rational(apparent_sign(left))
+    if len(left.fraction()[1]) == 1 and not right.is_symbolic:
+        scale = Rational(left.fraction()[1].leading_coefficient())
+    if relation == "≥" and scale.sign() == -1:
+        relation = "≤"
+    return related(page.number(left / scale), (relation, page.number(right / scale)))
 
 
 def _order(page: Page, values: Vector) -> Iterator[Block]:

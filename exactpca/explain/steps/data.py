@@ -57,7 +57,7 @@ def center(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
 def _cross_products(page: Page) -> Iterator[Block]:
     table = page.q.matrix("Z" if page.task == "pca" else "A")
     gram, (height, width) = page.q.matrix("gram"), table.shape
-    letter = "z" if page.task == "pca" else "a"
+    letter = page.column_letter
 
     def name(i: int, j: int) -> Formula:
         return times(transposed(indexed(letter, i + 1)), indexed(letter, j + 1))

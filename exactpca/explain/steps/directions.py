@@ -189,7 +189,7 @@ def _dependence(page: Page, direction: Vector) -> Iterator[Block]:
         relation: Text = ()
     else:
         terms = [
-            page.variable(i) if page.task == "pca" else indexed("a", i + 1)
+            page.variable(i) if page.task == "pca" else indexed(page.column_letter, i + 1)
             for i in range(len(direction))
         ]
         relation = text(": {}", equal(page.notation.combination(direction, terms), ZERO))

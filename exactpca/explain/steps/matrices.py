@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from exactpca.derive.engine import Fact
-from exactpca.exact.number import is_deferred
 from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import count_word, display, say, table
@@ -104,7 +103,7 @@ def diagonalize(page: Page, _: list[Fact]) -> Iterator[str | Block]:
         yield say("{} is orthogonal, so {}.", P, equal(A, times(P, D, transposed(P))))
     else:
         yield say("Then {}.", equal(A, times(P, D, P_INVERSE)))
-    if spectrum.size > 6 or (symmetric and is_deferred(*spectrum.values)):
+    if spectrum.size > 6 or (symmetric and any(g.degree > 2 for g in spectrum.factors)):
         return
     parts = [page.states(P, value=q["P"]), page.states(D, value=q["D"])]
     is_small = spectrum.size <= _HAND_SIZE and all(g.degree <= 2 for g in spectrum.factors)

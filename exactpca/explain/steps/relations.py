@@ -74,7 +74,7 @@ _CUMULATIVE = "Find the cumulative proportion."
 _relation(
     "eigenvalue_from_singular_value",
     "Convert to eigenvalues.",
-    "A squared singular value is a sum of squares; in PCA, the divisor turns it into a variance.",
+    "Each comes from the square of its singular value.",
     lambda x: over(power(x[0]), x[1] if len(x) > 1 else ONE),
 )
 _relation(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from exactpca.derive.engine import Fact
 from exactpca.explain import sums
 from exactpca.explain.page import Page
-from exactpca.explain.prose import counted, display, say, text
+from exactpca.explain.prose import counted, display, listed, say, text
 from exactpca.explain.steps.registry import step
 from exactpca.explain.symbols import indexed
 from exactpca.model import formula as f
@@ -66,15 +66,13 @@ def threshold(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
 
     yield "Compare with the threshold."
     if k > 1:
-        yield say("{} falls short of {}.", reaches(k - 1), goal)
-    verb = (
-        "meets {} exactly, which is enough"
-        if q[f"cumulative{k}"] == q["threshold"]
-        else "is above {}"
-    )
-    yield say(
-        "{} " + verb + ". So {}.", reaches(k), goal, equal(f.Sym("k"), page.number(facts[0].value))
-    )
+        yield say(
+            "With {}, {} falls short of {}.", counted(k - 1, "component"), reaches(k - 1), goal
+        )
+    is_tie = q[f"cumulative{k}"] == q["threshold"]
+    verdict = text("meets {} exactly, which is enough" if is_tie else "is above {}", goal)
+    yield say("With {}, {} {}.", counted(k, "component"), reaches(k), verdict)
+    yield say("So {}.", equal(f.Sym("k"), page.number(facts[0].value)))
 
 
 @step("kaiser_rule")
@@ -89,9 +87,9 @@ def kaiser(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     yield say(
         "Keep each component whose variance is above the average, which is {}.", page.value(mean)
     )
-    if kept:
-        yield say("{} is above it.", eigenvalue(kept))
+    verdicts = [text("{} is above it", eigenvalue(kept))] if kept else []
     if q.has(f"lambda{kept + 1}"):
         verdict = "only equals it" if q[f"lambda{kept + 1}"] == mean else "is below it"
-        yield say("{} {}.", eigenvalue(kept + 1), verdict)
+        verdicts.append(text("{} {}", eigenvalue(kept + 1), verdict))
+    yield say("Here {}.", listed(verdicts))
     yield say("So keep {}.", counted(kept, "component"))

@@ -1,0 +1,60 @@
+"""Short names for the long parts of a problem's numbers, each defined once."""
+
+from exactpca.derive.engine import Derivation
+from exactpca.exact.number import element
+from exactpca.exact.roots import RootGenerator
+from exactpca.exact.tidy import generators
+from exactpca.exact.tower import Generator, Radical
+from exactpca.explain.symbols import indexed
+from exactpca.lazy import cached_property
+from exactpca.model import formula as f
+from exactpca.model.formula import Formula
+from exactpca.notation.build import length
+from exactpca.notation.numbers import Notation
+
+_LONG_RADICAND = 14
+
+
+class Names(Notation):
+    """A root that is an eigenvalue goes by that name, and any other is r₁, r₂, …
+
+    A long discriminant with symbols in it is Δ.
+    """
+
+    def __init__(self, derivation: Derivation, prefers_decimals: bool) -> None:
+        super().__init__(prefers_decimals)
+        self._derivation = derivation
+        self._taken = {name for name, _ in derivation.problem.scope.symbols}
+        self._others: list[Generator] = []
+
+    @cached_property
+    def discriminants(self) -> dict[Generator, tuple[f.Sym, Formula]]:
+        """Each named square root's name for what is under it, and what that is."""
+        q = self._derivation
+        if not self._taken or "Delta" in self._taken or not q.has("spectrum"):
+            return {}
+        roots = (
+            root for factor in q.spectrum.factors if factor.degree == 2 for root in factor.roots
+        )
+        radicands = {
+            g: Notation().number(element(g.below, g.radicand))
+            for root in roots
+            for g in generators(root)[:1]
+            if isinstance(g, Radical) and g.is_symbolic and not g.below.algebraic
+        }
+        long = {g: x for g, x in radicands.items() if length(x) > _LONG_RADICAND}
+        return {
+            g: (f.Sym("Delta", str(place) * (len(long) > 1)), radicand)
+            for place, (g, radicand) in enumerate(long.items(), 1)
+        }
+
+    def generator(self, g: Generator) -> Formula:
+        if not isinstance(g, RootGenerator):
+            named = self.discriminants.get(g) if g.is_symbolic else None
+            return f.Sqrt(named[0]) if named else super().generator(g)
+        root, q = g.family.roots[g.index], self._derivation
+        for number, value in enumerate(q["eigenvalues"] if q.has("eigenvalues") else (), 1):
+            if value is root:
+                return indexed("lambda", number)
+        self._others.append(g)
+        return indexed(next(x for x in "rqRQ" if x not in self._taken), len(self._others))
