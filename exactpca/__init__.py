@@ -18,16 +18,19 @@ from exactpca.errors import (
 )
 
 if TYPE_CHECKING:
+    from exactpca.api.report import ClassReport, Report
     from exactpca.api.solution import Solution
     from exactpca.api.tasks import eigen, pca, solve, svd
 
 __all__ = [
+    "ClassReport",
     "ExactPCAError",
     "LimitError",
     "NotEnoughGivenError",
     "OutputError",
     "ProblemError",
     "ReadError",
+    "Report",
     "Solution",
     "eigen",
     "pca",
@@ -37,6 +40,8 @@ __all__ = [
 
 # These load on first use, so that `exactpca --help` does not wait for SymPy.
 _HOMES = {
+    "ClassReport": "report",
+    "Report": "report",
     "Solution": "solution",
     "eigen": "tasks",
     "pca": "tasks",

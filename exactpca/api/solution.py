@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactpca.api.printable import Printable
 from exactpca.derive.goals import value_of
@@ -21,6 +22,10 @@ from exactpca.model.document import Document
 from exactpca.model.sheet import Sheet
 from exactpca.notation.symbolic import Converter
 from exactpca.read.names import canonical
+
+if TYPE_CHECKING:
+    from exactpca.api.report import ClassReport, Report, Work
+    from exactpca.check.checker import Checker
 
 
 class Solution(Printable):
@@ -80,6 +85,25 @@ class Solution(Printable):
                 return decimals(value, places)
             flat, width = decimals(value.entries, places), value.shape[1]
             return [flat[start : start + width] for start in range(0, len(flat), width)]
+
+    @cached_property
+    def _checker(self) -> Checker:
+        from exactpca.check.checker import Checker
+
+        return Checker(self.worked)
+
+    def check(self, work: Work, hint: bool = False) -> Report:
+        """Judge hand work, given as text or a file. A `hint` gives no answer away."""
+        from exactpca.api.report import Report
+
+        return Report.of(self, work, hint)
+
+    def check_all(self, works: Iterable[Work], hint: bool = False) -> ClassReport:
+        """Judge a class. A file that cannot be read affects only its own report."""
+        from exactpca.api.report import ClassReport, Report
+
+        each = [works] if isinstance(works, str) else works
+        return ClassReport(Report.of(self, work, hint, k) for k, work in enumerate(each, 1))
 
     def document(self, style: Style) -> Document:
         from exactpca.explain.solution import worked_example

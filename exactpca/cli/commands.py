@@ -2,7 +2,7 @@
 
 import click
 
-from exactpca.cli import solving
+from exactpca.cli import checking, solving
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -22,3 +22,4 @@ main.add_command(solving.eigen)
 main.add_command(solving.svd)
 main.add_command(solving.pca)
 main.add_command(solving.solve)
+main.add_command(checking.check)

@@ -1,0 +1,209 @@
+"""Checked hand work: one student's, or a whole class's."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, Unpack
+
+from exactpca.api.printable import Printable
+from exactpca.check.findings import VERDICTS, Finding, Verdict
+from exactpca.errors import ExactPCAError, ReadError
+from exactpca.explain.report import Messages, documents
+from exactpca.explain.style import Style, StyleOptions
+from exactpca.model.document import Document, Text
+from exactpca.model.sheet import Statement, Unreadable
+from exactpca.read.sheet import read_work
+from exactpca.read.source import named_file
+from exactpca.render.characters import printable
+from exactpca.render.math.plain import plain_text
+
+if TYPE_CHECKING:
+    from exactpca.api.solution import Solution
+
+Work: TypeAlias = "str | os.PathLike[str]"
+
+
+class Line(NamedTuple):
+    """One statement of the work, judged. `line` is 0 if the work as a whole could not be read."""
+
+    name: str
+    verdict: Verdict
+    mistakes: list[str]
+    message: str
+    line: int
+
+
+class _Tabular(Printable):
+    """Also a table with one row for each piece of work."""
+
+    def _reports(self) -> Sequence[Report]:
+        raise NotImplementedError
+
+    def to_csv(self, **style: Unpack[StyleOptions]) -> str:
+        """Verdicts and mistakes are counted in columns of their own."""
+        reports, places = self._reports(), Style(**style).decimals
+        mistakes = list(documents.mistake_counts([report.findings for report in reports]))
+        stream = io.StringIO()
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(["file", "ok", *VERDICTS, *mistakes, "first_error"])
+        for report in reports:
+            counts = Counter(x for y in report.findings for x in (y.verdict, *y.mistakes))
+            name, ok = _as_text(report.name), "yes" if report.ok else "no"
+            writer.writerow(
+                [name, ok, *(counts[x] for x in (*VERDICTS, *mistakes)), report.first_error(places)]
+            )
+        return stream.getvalue()
+
+    def to_bytes(self, format: str, **style: Unpack[StyleOptions]) -> bytes:
+        if format != "csv":
+            return super().to_bytes(format, **style)
+        content = self.to_csv(**style)
+        # Without the byte order mark, Excel would misread λ and √.
+        return content.encode("utf-8" if content.isascii() else "utf-8-sig")
+
+    def save(self, path: Work, format: str | None = None, **style: Unpack[StyleOptions]) -> None:
+        is_csv = format is None and Path(path).suffix.lower() == ".csv"
+        super().save(path, "csv" if is_csv else format, **style)
+
+
+def _as_text(name: str) -> str:
+    """Behind an apostrophe if a spreadsheet might take it for a formula, a number or a date."""
+    name = printable(name)
+    is_safe = name[:1].isalpha() and ("." in name or name.startswith("work "))
+    return name if is_safe or not name else f"'{name}"
+
+
+class Report(_Tabular):
+    """Made by `Solution.check`. With `hint`, no form of it holds a right value."""
+
+    def __init__(
+        self,
+        solution: Solution,
+        statements: Sequence[Statement | Unreadable],
+        hint: bool = False,
+        name: str = "",
+        path: Path | None = None,
+    ) -> None:
+        self._solution, self._hint, self._path = solution, hint, path
+        self._statements = statements or [Unreadable("", "there is no work in it", 0, "")]
+        self.name = name
+        with solution._turn:
+            self.findings: list[Finding] = solution._checker.check(self._statements)
+
+    @staticmethod
+    def of(solution: Solution, work: Work, hint: bool, number: int = 0) -> Report:
+        """In a class, where the work has a `number`, even a missing file gets its report."""
+        if not isinstance(work, str | os.PathLike):
+            raise ReadError("Hand work is text, such as 'lambda1 = 6', or a file.")
+        path = named_file(work) if isinstance(work, str) else Path(work)
+        name = os.fspath(work) if path else f"work {number or 1}"
+        try:
+            statements = read_work(work)
+        except ExactPCAError as error:
+            if not number:
+                raise
+            statements = [Unreadable("", str(error), 0, "")]
+        return Report(solution, statements, hint, name, path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Report, (self._solution, self._statements, self._hint, self.name, self._path)
+
+    def __repr__(self) -> str:
+        return f"<Report: {', '.join(finding.verdict for finding in self.findings)}>"
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    @property
+    def ok(self) -> bool:
+        """Whether no line is wrong or unreadable."""
+        return all(finding.is_ok for finding in self.findings)
+
+    @property
+    def lines(self) -> list[Line]:
+        return self._lines(Style().decimals)
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        return (*self._solution.inputs, *([self._path] if self._path else []))
+
+    def _reports(self) -> Sequence[Report]:
+        return [self]
+
+    def _messages(self, findings: Iterable[Finding], places: int) -> list[Text]:
+        first = documents.first_fault(self.findings)
+        with self._solution._turn:
+            messages = Messages(self._solution._checker.answers, places)
+            return [
+                messages.hint(x, x is first) if self._hint else messages.of(x) for x in findings
+            ]
+
+    def _lines(self, places: int) -> list[Line]:
+        return [
+            Line(x.name, x.verdict, x.mistakes, plain_text(message), x.line)
+            for x, message in zip(self.findings, self._messages(self.findings, places), strict=True)
+        ]
+
+    def first_error(self, places: int = 4) -> str:
+        """Where the first real error is and what it is, or nothing."""
+        first = documents.first_fault(self.findings)
+        if first is None:
+            return ""
+        return plain_text((f"In {documents.place(first)}: ", *self._messages([first], places)[0]))
+
+    def document(self, style: Style) -> Document:
+        messages = self._messages(self.findings, style.decimals)
+        marked = [documents.Marked(*pair) for pair in zip(self.findings, messages, strict=True)]
+        if self._hint:
+            return documents.hint_report(marked)
+        title = f"Check of {self._path.name}" if self._path else "Check of Your Work"
+        return documents.work_report(marked, title, style.detail)
+
+    def data(self, style: Style) -> dict[str, Any]:
+        return {"ok": self.ok, "lines": [line._asdict() for line in self._lines(style.decimals)]}
+
+
+class ClassReport(_Tabular):
+    """Made by `Solution.check_all`."""
+
+    def __init__(self, reports: Iterable[Report]) -> None:
+        self.reports = list(reports)
+
+    def __repr__(self) -> str:
+        return f"<ClassReport: {sum(x.ok for x in self.reports)} of {len(self.reports)} ok>"
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    @property
+    def ok(self) -> bool:
+        return bool(self.reports) and all(report.ok for report in self.reports)
+
+    @property
+    def mistakes(self) -> dict[str, int]:
+        """In how many pieces of work each mistake appears, commonest first."""
+        return documents.mistake_counts([report.findings for report in self.reports])
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        return tuple(dict.fromkeys(path for report in self.reports for path in report.inputs))
+
+    def _reports(self) -> Sequence[Report]:
+        return self.reports
+
+    def document(self, style: Style) -> Document:
+        table = documents.class_report(
+            [x.name for x in self.reports], [x.findings for x in self.reports]
+        )
+        if style.detail != "full":
+            return table
+        each = (block for report in self.reports for block in report.document(style).blocks)
+        return Document(table.title, (*table.blocks, *each))
+
+    def data(self, style: Style) -> list[dict[str, Any]]:
+        return [{"file": printable(x.name), **x.data(style)} for x in self.reports]

@@ -1,0 +1,122 @@
+"""What a student can verify by hand, where no named slip explains a wrong value."""
+
+from __future__ import annotations
+
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+from exactpca.check.answers import Answers
+from exactpca.check.claims import Cell, Claim, entries_of, pairing, shape_of
+from exactpca.check.findings import Finding
+from exactpca.check.names import family
+from exactpca.derive.quantities import split
+from exactpca.exact.number import ONE, ZERO, Number, Vector
+from exactpca.exact.polynomial import value_at
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.vectors import are_parallel, scaled
+
+_HAND_SIZE = 8
+
+
+class Entry(NamedTuple):
+    """The first wrong entry. `column` is 0 in a list."""
+
+    row: int
+    column: int
+    own: Cell
+    right: Number
+    wrong_count: int
+
+
+class Image(NamedTuple):
+    """The matrix times the student's vector, beside the eigenvalue times it.
+
+    Where the numbering is free there is no eigenvalue to use, and the image is no multiple.
+    """
+
+    number: int
+    image: Vector
+    stretched: Vector | None
+
+
+class Residual(NamedTuple):
+    """det(A − λI) at the student's λ."""
+
+    value: Number
+
+
+class Invariant(NamedTuple):
+    """The student's eigenvalues do not give the `trace` or the `det`."""
+
+    name: str
+    own: Number
+    right: Number
+
+
+class Stranger(NamedTuple):
+    """An entry of a list in any order that has no partner among the right values."""
+
+    own: Cell
+
+
+Evidence: TypeAlias = Entry | Image | Residual | Invariant | Stranger
+
+
+def evidence(answers: Answers, finding: Finding) -> Evidence | None:
+    name, claim, expected = finding.name, finding.claim, finding.expected
+    stem, number = family(name), split(name)[1]
+    if claim is None:
+        return None
+    is_small = answers.get("spectrum") and answers.count("p") <= _HAND_SIZE
+    if is_small and stem == "v" and finding.match and finding.match.number:
+        j = finding.match.number
+        columns = (claim.transposed() if name == "components" else claim).columns
+        if found := _image(answers, j, columns[0 if number else j - 1].value):
+            return found
+    if is_small and stem == "lambda" and number and not claim.shape and claim.is_exact:
+        polynomial = answers.get("charpoly")
+        residual = value_at(polynomial, claim.value) * (-1) ** (len(polynomial) - 1)
+        return Residual(residual) if residual else None
+    if not claim.shape or claim.shape != shape_of(expected):
+        return None
+    if name in ("eigenvalues", "singular_values"):
+        return _in_list(answers, name, claim, expected)
+    return first_wrong_entry(name, claim, expected)
+
+
+def _image(answers: Answers, j: int, vector: Vector) -> Image | None:
+    image = answers.get("subject").times(vector)
+    if len(answers.meanings(j)) > 1:
+        return None if are_parallel(vector, image) else Image(j, image, None)
+    stretched = scaled(vector, answers.get(f"lambda{j}"))
+    return None if image == stretched else Image(j, image, stretched)
+
+
+def _in_list(answers: Answers, name: str, claim: Claim, right: Vector) -> Evidence | None:
+    if name == "eigenvalues" and claim.is_exact and answers.get("spectrum"):
+        for total, own in (
+            ("trace", sum(claim.value, ZERO)),
+            ("det", prod(claim.value, start=ONE)),
+        ):
+            if own != answers.get(total):
+                return Invariant(total, own, answers.get(total))
+    options = [[k for k, x in enumerate(right) if cell.fit(x)] for cell in claim.cells]
+    paired = set(pairing(options).values())
+    return next((Stranger(x) for i, x in enumerate(claim.cells) if i not in paired), None)
+
+
+def first_wrong_entry(name: str, claim: Claim, expected: object) -> Entry | None:
+    """`expected` has the claim's shape."""
+    right = entries_of(expected)
+    if claim.any_length:
+        return None
+    if name == "charpoly" and claim.cells[0].value == -1:
+        right = scaled(right, -1)
+    wrong = [
+        i for i, (cell, x) in enumerate(zip(claim.cells, right, strict=True)) if not cell.fit(x)
+    ]
+    if not wrong:
+        return None
+    at = wrong[0]
+    row, column = divmod(at, expected.shape[1]) if isinstance(expected, Matrix) else (at, -1)
+    return Entry(row + 1, column + 1, claim.cells[at], right[at], len(wrong))

@@ -1,0 +1,50 @@
+"""The command that checks hand work."""
+
+import sys
+from typing import Any
+
+import click
+
+import exactpca
+from exactpca.cli.base import Command
+from exactpca.cli.options import flag, output_options, pca_options, table_options
+from exactpca.cli.output import Output
+
+
+@click.command(cls=Command)
+@click.argument("problem", metavar="SHEET")
+@click.argument("works", metavar="WORK...", nargs=-1, required=True)
+@click.option("--hint", is_flag=True, help="Name the first slip, and give no answer away.")
+@click.option("--task", metavar="TASK", help="pca, eigen or svd.")
+@pca_options
+@flag("--full", "U and V must be square.")
+@click.option("--assume", metavar="CONDITION", help="Of symbols, such as 'rho > 0'.")
+@output_options("csv")
+@table_options
+def check(problem: str, works: tuple[str, ...], hint: bool, **options: Any) -> None:
+    """Check hand work, and say what went wrong.
+
+    SHEET is the problem. Each WORK holds lines such as lambda1 = 6. Both are typed text, a file,
+    or - for standard input. Several pieces of work give a table. The exit status is 1 if any
+    line is wrong or unreadable.
+
+    \b
+    Examples:
+      exactpca check "S = [[5,2],[2,2]]" "lambda1 = 6; v1 = (2,1)"
+      exactpca check problem.txt answer.txt --hint
+      exactpca check problem.txt submissions/*.txt -o marks.csv
+    """
+    if (problem, *works).count("-") > 1:
+        raise click.UsageError("Only one argument can come from standard input.")
+    output = Output(options)
+    solution = exactpca.solve(problem, **options)
+    report: exactpca.Report | exactpca.ClassReport
+    if len(works) == 1:
+        report = solution.check(works[0], hint=hint)
+    else:
+        is_hidden = not sys.stderr.isatty()
+        with click.progressbar(works, label="Checking", file=sys.stderr, hidden=is_hidden) as each:
+            report = solution.check_all(each, hint=hint)
+    output.send(report)
+    if not report.ok:
+        raise click.exceptions.Exit(1)

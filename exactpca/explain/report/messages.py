@@ -1,0 +1,242 @@
+"""The message for one checked line."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from exactpca.check import evidence as proofs
+from exactpca.check.answers import FAILURES, Answers
+from exactpca.check.claims import Claim, entries_of, shape_of
+from exactpca.check.findings import Finding, Link
+from exactpca.check.frame import BASIS, RENUMBERED, SHAPE, UNFITTING, Match
+from exactpca.check.mistakes import Slips
+from exactpca.check.mistakes.variants import resembles
+from exactpca.check.names import family
+from exactpca.derive.engine import Derivation
+from exactpca.derive.quantities import split
+from exactpca.exact.number import Number
+from exactpca.exact.work import Allowance
+from exactpca.explain.prose import listed, text
+from exactpca.explain.report.kinds import description, hint
+from exactpca.explain.report.slips import SlipWording
+from exactpca.explain.report.values import Values, places_of
+from exactpca.explain.symbols import IDENTITY, indexed
+from exactpca.model import formula as f
+from exactpca.model.document import Text
+from exactpca.model.formula import Formula
+from exactpca.notation.build import difference, length, over, times
+
+_LONGEST_SIDE = 80
+_LONGEST_REASON = 300
+_CLASHES = {
+    "zero-vector": "The zero vector has no direction, so it does not count. {0} must have an entry"
+    " that is not zero.",
+    "sign-mismatch": "{0} has the wrong sign for your {1}. Either sign is right for an eigenvector,"
+    " but what is worked out from it must keep that sign.",
+    "not-orthogonal": "{0} would do by itself, but it is not perpendicular to your {1}. Subtract"
+    " its projection onto that vector, then scale it to length 1.",
+    "not-independent": "{0} is an eigenvector, but it adds no new direction to those that you have,"
+    " such as {1}.",
+    "multiplicity": "{0} repeats your {1}, but that eigenvalue does not occur so many times.",
+    "wrong-pairing": "{0} and your {1} belong to different eigenvalues, or take the same one under"
+    " two numbers.",
+    BASIS: "{0} goes with another choice of vectors for this repeated value, not with your {1}.",
+    RENUMBERED: "{0} does not agree with your earlier {1}. Give each eigenvalue its own number.",
+    UNFITTING: "The sizes of {0} and your {1} do not let them be multiplied. Make both thin or both"
+    " full.",
+}
+
+
+def feedback(derivation: Derivation, name: str, mistake: str, value: Any, places: int = 4) -> Text:
+    """Why `value`, one of those that `check.mistakes.slips` gives for `mistake`, is wrong."""
+    answers, claim = Answers(derivation), Claim.of(value)
+    slip = next(
+        slip
+        for slip in Slips(answers).of(name)
+        if slip.mistake == mistake and resembles(name, claim, slip.value)
+    )
+    return SlipWording(Values(answers, places), name, claim, answers.get(name)).explain(slip)
+
+
+def _sentence(reason: str) -> str:
+    """A reader's message, without the picture of the place that follows it."""
+    first = reason.partition("\n")[0].removesuffix(":")[:_LONGEST_REASON]
+    return first if first.endswith((".", "?")) else f"{first}."
+
+
+def _size(shape: tuple[int, ...]) -> str:
+    if len(shape) == 2 and shape[1] > 1:
+        return f"a {shape[0]} × {shape[1]} matrix"
+    return f"a list of {shape[0]:,} numbers" if shape and shape[0] > 1 else "a single number"
+
+
+class Messages:
+    def __init__(self, answers: Answers, places: int) -> None:
+        self._answers = answers
+        self._values = Values(answers, places)
+
+    def of(self, finding: Finding) -> Text:
+        if finding.verdict != "wrong":
+            return self._unexplained(finding)
+        if finding.reason or finding.claim is None:
+            return (_sentence(finding.reason),)
+        try:
+            with Allowance():
+                return self._wrong(finding, finding.claim)
+        except FAILURES:
+            return text("This is not right, and it is too long to say more about.")
+
+    def hint(self, finding: Finding, is_first: bool) -> Text:
+        """Only the first faulty line has a hint. No message holds a value."""
+        if finding.verdict != "wrong":
+            return self._unexplained(finding)
+        if not is_first:
+            return text("Come back to this line when the earlier ones are right.")
+        if finding.link:
+            return text(
+                "The two sides of its relation number {} are not equal.", str(finding.link.place)
+            )
+        if finding.slips:
+            return hint(finding.slips[0].mistake)
+        if finding.match and finding.match.fault == SHAPE:
+            return text("Check how many entries it should have.")
+        if finding.match and finding.match.fault:
+            return text("It does not go with what you wrote before.")
+        if family(finding.name) in ("v", "lambda") and not finding.reason:
+            return text(
+                "No common slip explains it. Put it back into the equation that defines it."
+            )
+        return text("No common slip explains it. Work this step again.")
+
+    def _unexplained(self, finding: Finding) -> Text:
+        if finding.verdict == "unreadable":
+            reason = _sentence(finding.reason)
+            return (reason,) if reason[0].isupper() else text("This cannot be checked: {}", reason)
+        if finding.verdict == "carried":
+            sources = listed(map(self._values.symbol, finding.sources))
+            source = text("your {}", sources) if sources else "the rounded numbers in this line"
+            return text("This is not the true value, but it follows correctly from {}.", source)
+        return ("Right." if finding.verdict == "exact" else "Right, as rounded.",)
+
+    def _wrong(self, finding: Finding, claim: Claim) -> Text:
+        pieces = [self._link(finding.link)] if finding.link else []
+        match, name = finding.match, finding.name
+        if match is None:
+            return text("{} Each value would be right by itself.", pieces[0])
+        first = finding.slips[0] if finding.slips else None
+        if match.fault in _CLASHES:
+            pieces.append(self._clash(finding, claim, match))
+        elif first:
+            pieces.append(SlipWording(self._values, name, claim, finding.expected).explain(first))
+        else:
+            pieces.append(self._evidence(finding, claim, match))
+        others = [description(x) for x in finding.mistakes[1:]]
+        if others and finding.mistakes != ["wrong-pairing", "wrong-order"]:
+            pieces.append(text("It could also come from {}.", listed(others, "or")))
+        return text(" ".join(["{}"] * len(pieces)), *pieces)
+
+    def _link(self, link: Link) -> Text:
+        def side(formula: Formula, value: Any) -> Text:
+            if length(formula) > _LONGEST_SIDE:
+                return ()
+            if not isinstance(value, Number) or isinstance(formula, f.Num) or value.is_symbolic:
+                return (formula,)
+            worked = self._values.number(value)
+            return (formula,) if formula in worked else text("{}, which is {},", formula, worked)
+
+        left = side(link.left, link.left_value)
+        right = link.right if length(link.right) <= _LONGEST_SIDE else None
+        if not left or right is None:
+            return text(
+                "The two sides of relation number {} in this line are not equal.", str(link.place)
+            )
+        return text("The chain breaks where {} is set equal to {}.", left, right)
+
+    def _clash(self, finding: Finding, claim: Claim, match: Match) -> Text:
+        values, name = self._values, finding.name
+        is_column = match.number and not split(name)[1]
+        own: Text = text("Column {}", str(match.number)) if is_column else (values.symbol(name),)
+        if match.fault == "zero-vector" and not is_column:
+            own = ("An eigenvector" if family(name) == "v" else "It",)
+        other = values.symbol(match.other) if match.other else ""
+        template = _CLASHES[match.fault].replace("{0}", "{}")
+        found = text(template.replace("{1}", "{}"), own, *[other] * ("{1}" in template))
+        if match.fault in ("sign-mismatch", BASIS) and finding.expected is not None:
+            right = values.right(name, claim, finding.expected, *self._working(name))
+            return text("{} {}", found, right) if right else found
+        return found
+
+    def _working(self, name: str) -> list[Formula]:
+        """The formula that defines a quantity, for the student to redo."""
+        (pattern, j), page, answers = split(name), self._values.page, self._answers
+        if pattern == "u#" and not answers.is_left_null("u", j):
+            return [over(times(page.table, indexed("v", j)), indexed("s", j), flat=True)]
+        if pattern == "scores#":
+            return [times(page.table, indexed("v", j))]
+        if pattern == "pve#" and answers.get(f"lambda{j}") and answers.get("total_variance"):
+            parts = page.put(answers.get(f"lambda{j}"), answers.get("total_variance"))
+            return [
+                over(indexed("lambda", j), f.Words("total")),
+                *([over(*parts)] if parts else []),
+            ]
+        if pattern == "s#":
+            value = indexed("lambda", j)
+            return [f.Sqrt(times(page.divisor, value) if answers.task == "pca" else value)]
+        return []
+
+    def _evidence(self, finding: Finding, claim: Claim, match: Match) -> Text:
+        values, name, expected = self._values, finding.name, finding.expected
+        right = values.right(name, claim, expected, *self._working(name))
+        wanted = shape_of(expected)
+        if expected is not None and (
+            match.fault == SHAPE or len(claim.cells) != len(entries_of(expected))
+        ):
+            if name == "charpoly":
+                return text(
+                    "This has degree {}, not {}. {}",
+                    str(len(claim.cells) - 1),
+                    str(wanted[0] - 1),
+                    right,
+                )
+            if _size(claim.shape) != _size(wanted) and wanted != (0,):
+                return text(
+                    "This is {}, where {} is needed. {}", _size(claim.shape), _size(wanted), right
+                )
+        proof = None if match.fault == SHAPE else proofs.evidence(self._answers, finding)
+        if isinstance(proof, proofs.Entry):
+            return values.entry(name, proof, len(claim.cells))
+        found = self._proof(proof, claim, name) if proof else text("This is not right.")
+        return text("{} {}", found, right) if right else found
+
+    def _proof(self, proof: proofs.Evidence, claim: Claim, name: str) -> Text:
+        values, subject = self._values, self._values.page.subject
+        match proof:
+            case proofs.Image(j, image, stretched):
+                own, least = indexed("v", j), max(map(places_of, claim.cells))
+                page = values.telling(image, stretched or (), least)
+                left = values.vector(times(subject, own), image, page, not claim.is_exact)
+                if stretched is None:
+                    return text("With your vector, {}, which is not a multiple of {}.", left, own)
+                scaled = times(indexed("lambda", j), own)
+                right = values.vector(scaled, stretched, page, not claim.is_exact)
+                return text("With your vector, {} but {}. These should be equal.", left, right)
+            case proofs.Residual(value):
+                shifted = f.Call("det", (difference(subject, times(f.Sym("lambda"), IDENTITY)),))
+                return text("With this value, {} is {}, not 0.", shifted, values.number(value))
+            case proofs.Invariant(total, own_total, right_total):
+                page = values.telling((own_total,), (right_total,))
+                verb, noun = (
+                    ("add up", "trace") if total == "trace" else ("multiply", "determinant")
+                )
+                own_text, right_text = (
+                    values.number(own_total, page),
+                    values.number(right_total, page),
+                )
+                return text(
+                    "Your values {} to {}, but the {} is {}.", verb, own_text, noun, right_text
+                )
+            case proofs.Stranger(cell):
+                return text(
+                    "Your entry {} has no partner among the right values.", values.own(cell)
+                )
+        return ()

@@ -1,0 +1,263 @@
+"""Each slip explained with the problem's own numbers.
+
+A message says what the slip gives, which is a fact, and not that the student made it.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from exactpca.check.claims import Claim
+from exactpca.check.mistakes import Slip
+from exactpca.check.mistakes.rules import other_divisor
+from exactpca.check.names import family
+from exactpca.derive.quantities import split
+from exactpca.exact.number import Number
+from exactpca.explain.prose import capitalized, text
+from exactpca.explain.report.values import Values, places_of
+from exactpca.explain.symbols import LAMBDA, divisor_symbol, indexed, ordinal, shifted
+from exactpca.linalg.vectors import squared_length
+from exactpca.model import formula as f
+from exactpca.model.document import Text
+from exactpca.model.formula import Formula
+from exactpca.notation.build import equal, over, power
+
+_GETS = "what you get"
+_FIXED = {
+    ("not-centered", ""): f"{_GETS} from the raw data. Subtract the means first.",
+    ("not-centered", "projection"): f"{_GETS} by projecting raw values. Subtract the means first.",
+    ("not-centered", "restore"): "the approximation of the centered data. Add the means back.",
+    ("not-scaled", ""): f"{_GETS} without dividing the variables by their standard deviations.",
+    ("not-scaled", "projection"): f"{_GETS} by projecting values that are centered but not"
+    " scaled. Divide them by the standard deviations first.",
+    ("needless-scaling", ""): f"{_GETS} from standardized variables, but this problem keeps them"
+    " in their own units.",
+    ("share-of-sd", ""): f"{_GETS} from shares of the standard deviations, or of the singular"
+    " values. Proportions are shares of the variances.",
+    ("singular-value-as-variance", "share"): f"{_GETS} from shares of the singular values."
+    " Square them first.",
+    ("share-of-squares", ""): f"{_GETS} by squaring the eigenvalues, which are variances already.",
+    ("not-cumulative", ""): f"{_GETS} without adding in the shares of the earlier components.",
+    ("wrong-order", ""): f"{_GETS} with the components in another order. The largest comes first.",
+    ("wrong-order", "ascending"): f"{_GETS} by starting from the smallest component. The largest"
+    " comes first.",
+    ("wrong-pairing", ""): f"{_GETS} with the columns in another order. The first belongs to the"
+    " largest eigenvalue, and so on down.",
+    ("transposed", ""): "the transpose of a right answer: its rows should be the columns.",
+    ("transposed", "projection"): f"{_GETS} by projecting onto the rows of V. The eigenvectors"
+    " are its columns.",
+    ("transposed", "outer"): f"{_GETS} by multiplying rows with rows. The transpose goes on the"
+    " left, so that columns meet columns.",
+    ("transposed", "means"): "the means of the rows. Each variable is a column.",
+    ("transposed", "matrix"): f"{_GETS} from the transpose of the matrix.",
+    ("direction-variance", "diagonal"): f"{_GETS} by reading off the diagonal, which holds the"
+    " variances along the axes. The eigenvalues are those along the principal directions.",
+    ("diagonal-entries", "diagonal"): f"{_GETS} by reading off the diagonal, which works only for"
+    " a triangular matrix.",
+    ("diagonal-entries", "axis"): "an entry of the diagonal, and this matrix is not triangular.",
+    ("determinant-sign", "cofactors"): f"{_GETS} by adding all the terms when you expand the"
+    " determinant along the first row. Their signs alternate.",
+    ("dropped-sign", "matrix"): f"{_GETS} if the minus signs in the matrix are dropped.",
+    ("multiplicity", "list"): "a list of the right values, but each must appear as many times as"
+    " it is a root of the characteristic polynomial.",
+}
+
+
+class SlipWording:
+    def __init__(self, values: Values, name: str, claim: Claim, expected: Any) -> None:
+        self._values, self._answers, self._page = values, values.answers, values.page
+        self._name, self._claim, self._expected = name, claim, expected
+        self._number = split(name)[1] or int(name == "norm")
+
+    def explain(self, slip: Slip) -> Text:
+        is_single = not self._claim.shape
+        own = self._values.own(self._claim.cells[0]) if is_single else ("This",)
+        if isinstance(own[0], str):
+            own = (capitalized(own[0]), *own[1:])
+        if slip.mistake in ("last-digit", "dropped-sign") and not slip.how:
+            return self._nearly(slip)
+        body, *working = self._body(slip)
+        verb = "is" if self._claim.is_exact else "matches"
+        right = self._values.right(self._name, self._claim, self._expected, *working)
+        return text("{} {} {}{}", own, verb, body, (" ", *right) if right else ())
+
+    def _nearly(self, slip: Slip) -> Text:
+        values, claim = self._values, self._claim
+        right = values.right(self._name, claim, self._expected)
+        if slip.mistake == "dropped-sign":
+            return text(
+                "Only {} wrong. {}", "the signs are" if claim.shape else "the sign is", right
+            )
+        cell = claim.cells[0]
+        if claim.shape or not isinstance(self._expected, Number) or self._expected.is_symbolic:
+            return text("This is close, but not correctly rounded. {}", right)
+        places = places_of(cell)
+        finer = values.page_for(places + 2).decimal(self._expected)
+        return text(
+            "This is close, but the last digit is off: {}, which to your number of places is {}.",
+            f.Chain(values.symbol(self._name), (("≈", finer),)),
+            values.page_for(places).decimal(self._expected),
+        )
+
+    def _exact(self, name: str) -> Formula:
+        """A short value, or else the quantity's symbol."""
+        value = self._answers.get(name)
+        return (value is not None and self._page.exact(value, 24)) or self._values.symbol(name)
+
+    def _counted(self, kind: str) -> Formula:
+        count = self._answers.get("n")
+        size = None if count is None else self._page.exact(count - int(kind != "n"))
+        return equal(divisor_symbol(kind), size)
+
+    def _body(self, slip: Slip) -> tuple[Any, ...]:
+        """What the value is, then any formulas that lead to the right one."""
+        if not slip.other and (fixed := _FIXED.get((slip.mistake, slip.how))):
+            return (text(fixed), *self._share())
+        explain = getattr(self, "_" + slip.mistake.replace("-", "_"))
+        found: tuple[Any, ...] = explain(slip)
+        return found
+
+    def _share(self) -> list[Formula]:
+        if split(self._name)[0] != "pve#":
+            return []
+        return [over(self._exact(f"lambda{self._number}"), self._exact("total_variance"))]
+
+    def _from_singular_value(self) -> list[Formula]:
+        if family(self._name) not in ("lambda", "variance") or not self._number:
+            return []
+        square = power(indexed("s", self._number))
+        return [over(square, self._exact("divisor")) if self._answers.task == "pca" else square]
+
+    def _divisor(self, slip: Slip) -> tuple[Any, ...]:
+        own = self._page.conventions.divisor
+        if slip.how == "mean":
+            template = "what you get by dividing by {}. A mean divides by {}."
+            return (text(template, self._counted("n-1"), self._counted("n")),)
+        template = "what you get by dividing by {}. This problem divides by {}."
+        return (text(template, self._counted(other_divisor(own)), self._counted(own)),)
+
+    def _mixed_divisors(self, slip: Slip) -> tuple[Any, ...]:
+        own = self._page.conventions
+        template = (
+            "what you get by dividing by {} in the standard deviations, but by {} in the"
+            " covariances. This problem uses {}."
+        )
+        used = text("{} in both", divisor_symbol(own.divisor))
+        if own.scale_divisor != own.divisor:
+            used = text("them the other way round")
+        return (
+            text(template, self._counted(other_divisor(slip.how)), self._counted(slip.how), used),
+        )
+
+    def _squared_singular_value(self, slip: Slip) -> tuple[Any, ...]:
+        divisor = self._counted(self._page.conventions.divisor)
+        if slip.how == "gram":
+            return (
+                text(
+                    "{}, which is still to be divided by {}.", self._values.symbol("gram"), divisor
+                ),
+            )
+        if slip.how == "root":
+            template = "what you get by taking {} for {}. They differ by the factor {}."
+            return (text(template, power(f.Sym("s")), LAMBDA, divisor),)
+        square: Text = text("what you get from the squared singular values")
+        if self._number:
+            square = text("{}, a sum of squares", power(indexed("s", self._number)))
+        template = "{}. To get a variance, divide by {}."
+        return (text(template, square, divisor), *self._from_singular_value())
+
+    def _singular_value_as_variance(self, slip: Slip) -> tuple[Any, ...]:
+        j = self._number
+        square: Formula = power(f.Sym("s"))
+        if self._answers.task == "pca":
+            square = over(square, self._page.divisor, flat=True)
+        if slip.how == "divided":
+            what = text("what you get by dividing {} without squaring it", f.Sym("s", str(j or "")))
+        elif slip.how == "reverse":
+            what = text("the eigenvalue {}", indexed("lambda", j)) if j else text("the eigenvalues")
+        else:
+            what = (
+                text("the singular value {}", indexed("s", j))
+                if j
+                else text("what you get from the singular values")
+            )
+        template = "{}. Eigenvalues and singular values are related by {}."
+        return (text(template, what, equal(LAMBDA, square)), *self._from_singular_value())
+
+    def _missing_square_root(self, _: Slip) -> tuple[Any, ...]:
+        if family(self._name) == "s" and self._number:
+            square = power(indexed("s", self._number))
+            inside = self._page.exact(self._expected * self._expected, 24)
+            return (text("{}. Take its square root.", square), f.Sqrt(inside or square))
+        return (text("what you get by leaving out a square root."),)
+
+    def _not_unit(self, slip: Slip) -> tuple[Any, ...]:
+        if self._name == "variance_c" or slip.how == "candidate":
+            size = squared_length(self._answers.get("c"))
+            what: Text = (self._values.symbol("quadratic_c"),)
+            if slip.how == "partly":
+                what = text("{} divided by the length of {}, not by its square", what, f.Sym("c"))
+            template = "{}. The vector {} has squared length {}, so divide by that."
+            below = self._page.exact(size, 24)
+            working = [over(self._exact("quadratic_c"), below, flat=True)] if below else []
+            return (text(template, what, f.Sym("c"), self._values.number(size)), *working)
+        if family(self._name) in ("u", "v") and self._number:
+            size = squared_length(self._claim.value)
+            shown = self._values.number(size, self._values.telling((size,), (size / size,)))
+            if not self._claim.is_exact and not size.is_symbolic:
+                shown = text("about {}", self._page.decimal(size))
+            template = (
+                "the right direction, but its squared length is {}, not 1. Divide it by its length."
+            )
+            return (text(template, shown),)
+        if family(self._name) in ("u", "v"):
+            return (text("the right directions, but each must be scaled to length 1."),)
+        return (text("what you get from an eigenvector that is not scaled to length 1."),)
+
+    def _wrong_order(self, slip: Slip) -> tuple[Any, ...]:
+        template = "{}, which belongs to the {} component. They are numbered from the largest down."
+        return (text(template, self._values.symbol(slip.other), ordinal(slip.number)),)
+
+    def _wrong_pairing(self, slip: Slip) -> tuple[Any, ...]:
+        def eigenvalue(j: int) -> Formula:
+            value, symbol = self._answers.get(f"lambda{j}"), indexed("lambda", j)
+            return symbol if value is None else self._page.states(symbol, value=value)
+
+        what = "an eigenvector" if family(self._name) == "v" else "what you get"
+        return (
+            text("{} for {}, not for {}.", what, eigenvalue(slip.number), eigenvalue(self._number)),
+        )
+
+    def _direction_variance(self, slip: Slip) -> tuple[Any, ...]:
+        where = (f.Sym("c"),) if slip.how == "candidate" else text("axis {}", str(slip.number))
+        if self._answers.task != "pca" and slip.how == "axis":
+            template = "the entry in row {} of the diagonal of {}, which need not be an eigenvalue."
+            return (text(template, str(slip.number), self._page.subject),)
+        template = "the variance along {}, which is not the {} principal direction."
+        return (text(template, where, ordinal(self._number)),)
+
+    def _determinant_sign(self, slip: Slip) -> tuple[Any, ...]:
+        determinant = f.Call("det", (shifted(self._page.subject),))
+        if slip.how == "constant":
+            return (
+                text("what you get with the wrong sign on the constant term of {}.", determinant),
+            )
+        if self._answers.count("p") > 2:
+            return (
+                text(
+                    "what you get by adding all the products in a determinant. Half of them are subtracted."
+                ),
+            )
+        (_, b), (c, _) = self._answers.get("spectrum").matrix.rows
+        template = "what you get by adding the product of the off-diagonal entries, {}, in the determinant. It is subtracted."
+        return (text(template, self._values.number(b * c)),)
+
+    def _trace_sign(self, _: Slip) -> tuple[Any, ...]:
+        size = self._answers.count("p")
+        template = "what you get with the wrong sign on the term in {}. After {} comes minus the trace, which is {}."
+        trace = self._values.number(self._answers.get("trace"))
+        return (text(template, power(LAMBDA, size - 1), power(LAMBDA, size), trace),)
+
+    def _transposed(self, slip: Slip) -> tuple[Any, ...]:
+        template = "row {} of {}, up to signs. The vectors are its columns."
+        return (text(template, str(slip.number), f.Sym(slip.other)),)
