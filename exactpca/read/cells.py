@@ -12,6 +12,7 @@ _MATHEMATICS = re.compile(
     r"[-−+(\d. */$]*+(?:[√∛π¼-¾⅐-⅞]|[Ss]qrt|\\[dt]?frac|\\sqrt|\\pi|(?<=\d)[\^²³])"
 )
 _TYPO = re.compile(r"[-+<>~≈(]?\s*(?:[.,]?\d[\d.,]*+\s?\D?[\d.,]*+|[OolIS]\d*[.,]\d+)")
+_AFTER_NAME = re.compile(r"[^\W\d]\w*+ ?[:=] ?[-\d.]++")
 _WITH_UNIT = re.compile(r"[-+]?(?:[\d.,]++ |\d++[.,]\d++)([^\d\s.]{1,8})")
 
 
@@ -57,6 +58,7 @@ def is_numeric(column: Sequence[str]) -> bool:
     others = [cell for cell in others if not is_missing(cell)]
     if not values:
         units = {match and match[1] for match in map(_WITH_UNIT.fullmatch, others)}
-        return any(cells) and len(units) <= 1 and None not in units
+        named = all(map(_AFTER_NAME.fullmatch, others))
+        return any(cells) and (named or (len(units) == 1 and None not in units))
     # Among many different names, one such as "911" is a name too.
     return values * 4 >= len({cell for cell in others if cell[0].isalpha()})

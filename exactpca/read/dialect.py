@@ -3,9 +3,10 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice, takewhile
 from typing import TypeAlias
 
@@ -17,7 +18,10 @@ from exactpca.read.source import Source
 Rows: TypeAlias = list[list[str]]
 
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'(?!\S)|[^ \t])+""")
-_CUT_WRONG = re.compile(r"[^A-Za-z]*\d[\"%]?[ \t,;|]+[-+\".]*\d[^A-Za-z]*|[^A-Za-z]*\d[,;|]|[,;|│]")
+_SEPARATED = re.compile(r"\S(?:[\t;|]|  ) *+-?\d")
+_NUMBERS_ONLY = re.compile(
+    r"[^A-Za-z]*\d[\"%]?[ \t,;|]+[-+\".]*\d[^A-Za-z]*|[^A-Za-z]*\d[,;|]|[,;|│]"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +50,8 @@ class Dialect:
 
     def split(self, lines: list[str], *, strict: bool = True) -> Rows:
         if self.spans:
-            return [self._aligned(line) for line in lines]
+            column_of = cache(self._column_of)
+            return [_aligned(line, len(self.spans), column_of) for line in lines]
         if self.by_spaces:
             rows = [_words(line.rstrip("\n;")) for line in lines]
             return list(map(_with_one_label, rows)) if self.long_labels else rows
@@ -54,15 +59,19 @@ class Dialect:
             lines = [line.lstrip().removeprefix(self.separator) for line in lines]
         return list(self.reader(lines, strict=strict))
 
-    def _aligned(self, line: str) -> list[str]:
-        """Each word goes to the column that it overlaps most, or is nearest to."""
-        cells = [""] * len(self.spans)
-        for word in _WORD.finditer(line.rstrip().expandtabs()):
-            start, end = word.span()
-            overlaps = [min(end, right) - max(start, left) for left, right in self.spans]
-            at = overlaps.index(max(overlaps))
-            cells[at] = f"{cells[at]}  {word[0]}" if marks(cells[at]) else f"{cells[at]} {word[0]}"
-        return [cell.strip(' "') for cell in cells]
+    def _column_of(self, start: int, end: int) -> int:
+        """The column that a word overlaps most, or is nearest to."""
+        overlaps = [min(end, right) - max(start, left) for left, right in self.spans]
+        return overlaps.index(max(overlaps))
+
+
+def _aligned(line: str, width: int, column_of: Callable[[int, int], int]) -> list[str]:
+    cells = [""] * width
+    for word in _WORD.finditer(line.rstrip().expandtabs()):
+        at = column_of(*word.span())
+        # Two spaces, so that two numbers never join as one with a thousands separator.
+        cells[at] = f"{cells[at]}  {word[0]}" if cells[at] else word[0]
+    return [cell.strip('"') for cell in cells]
 
 
 def _with_one_label(row: list[str]) -> list[str]:
@@ -136,8 +145,9 @@ def _candidates(sample: str, block: str, decimal_comma: bool) -> Iterator[Dialec
         if mark in sample and not (mark == "," and decimal_comma and '"' not in sample):
             yield Dialect(mark, (), quote, opens_with_quote=sample[:1] == quote)
     yield Dialect(" ")
-    yield Dialect(" ", _spans(block))
-    yield Dialect(" ", long_labels=True)
+    if sample.count("\t") < 2:
+        yield Dialect(" ", _spans(block))
+        yield Dialect(" ", long_labels=True)
 
 
 def _score(dialect: Dialect, lines: list[str]) -> tuple[float, bool]:
@@ -152,16 +162,19 @@ def _score(dialect: Dialect, lines: list[str]) -> tuple[float, bool]:
         return 0, False
     width = Counter(len(row) for row, _ in body).most_common(1)[0][0]
     even = [count for row, count in body if len(row) == width]
-    cut_wrong = sum(
-        1
-        for row in rows
-        for cell in row[:50]
-        if len(cell) < 200 and _CUT_WRONG.fullmatch(cell) and not marks(cell)
-    )
-    first = next(at for at, count in enumerate(counts) if count)
+    cut_wrong = sum(_is_cut_wrong(cell[:200], dialect) for row in rows for cell in row[:50])
+    first = next(at for at, row in enumerate(rows) if counts[at] and len(row) == width)
     header_fits = first == 0 or 0 <= width - len(rows[first - 1]) <= dialect.by_spaces
-    clean = width > 1 and not cut_wrong and header_fits and len(even) == len(body) > len(rows) / 2
+    most = sum(1 for line in lines if re.search("[0-9]", line)) / 2
+    clean = width > 1 and not cut_wrong and header_fits and len(even) == len(body) > most
     return max(sum(even) - cut_wrong + header_fits / 2, 0.1), clean
+
+
+def _is_cut_wrong(cell: str, dialect: Dialect) -> bool:
+    """Whether the cell seems to hold another dialect's separator beside a number."""
+    if _NUMBERS_ONLY.fullmatch(cell):
+        return not marks(cell)
+    return not dialect.by_spaces and _SEPARATED.search(cell) is not None
 
 
 def _spans(block: str) -> tuple[tuple[int, int], ...]:
@@ -173,6 +186,7 @@ def _spans(block: str) -> tuple[tuple[int, int], ...]:
     usual = Counter(filter(None, counts)).most_common(1)[0][0]
     first = counts.index(usual)
     body = [line for line, count in zip(lines[first:], counts[first:], strict=True) if count]
+    body = body[len(body) > 2 :]  # the first may be a title with numbers in it
     used = bytearray(b" " * max(map(len, body)))
     for line in body:
         for word in _WORD.finditer(line):

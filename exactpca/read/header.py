@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from exactpca.errors import ReadError
 from exactpca.read.cells import is_name, is_numeric, is_value
@@ -23,26 +23,42 @@ class Top:
 
     def find_header(self, told: bool | None) -> tuple[list[str], int]:
         """The header, empty if there is none, and the position after it."""
-        header: list[str] = []
-        start = 0
-        for at, row in self.rows.items():
-            if self._is_header(row):
-                # Text right under a header is a spoiled observation, unless that was a title.
-                if start == at and len(header) >= len(row) and not self.dialect.by_spaces:
-                    break
-                header, start = row, at + 1
-            elif header and start == at and self._names_the_index(header, row):
-                return [row[0], *self._aligned(header)[1 : self.width]], at + 1
-            elif self._is_preamble(row) and not (header and self._fits(header)):
-                header = []
-            elif not header and (told or (told is None and self._numbers_are_names(at))):
-                return row, at + 1
-            else:
-                break
-        if header and told is not False:
-            return header, start
-        observations = (at for at, row in self.rows.items() if not self._is_title(row))
-        return [], next(observations, max(self.rows) + 1)
+        above = list(takewhile(lambda at: not self._is_observation(self.rows[at]), self.rows))
+        best = None
+        for at in above if told is not False else ():
+            if self._is_header(self.rows[at]) and (best is None or self._replaces(at, best)):
+                best = at
+        if best is not None:
+            header, under = self.rows[best], self.rows.get(best + 1, [""])
+            if self._names_the_index(header, under):
+                return [under[0], *self._aligned(header)[1 : self.width]], best + 2
+            return header, best + 1
+        first = next((at for at, row in self.rows.items() if not self._is_title(row)), None)
+        if first is None:
+            return [], max(self.rows) + 1
+        if told or (told is None and self._numbers_are_names(first)):
+            return self.rows[first], first + 1
+        return [], first
+
+    def _is_observation(self, row: list[str]) -> bool:
+        """Whether it has the width of one, and numbers in at least half the places."""
+        full = len(row) == self.width
+        values = sum(is_value(row[column]) for column in self.numeric) if full else 0
+        return values > (len(self.numeric) > 1) and 2 * values >= len(self.numeric)
+
+    def _replaces(self, at: int, earlier: int) -> bool:
+        """Whether the earlier row of text is a title, and not the header over a spoiled row."""
+        row, other = self.rows[at], self.rows[earlier]
+        if not self._fits(other) or len(other) < len(row) <= self.width:
+            return True
+        gain = self._names_in(row) - self._names_in(other)
+        apart = at > earlier + 1 and at - 1 not in self.rows
+        wordy = self.dialect.by_spaces and len(self.numeric) > 1 and self._fits(row)
+        return gain > 0 or (gain == 0 and (apart or wordy))
+
+    def _names_in(self, row: list[str]) -> int:
+        aligned = self._aligned(row)
+        return sum(is_name(aligned[column]) for column in self.numeric)
 
     def _fits(self, row: list[str]) -> bool:
         return len(row) <= self.width or not self.dialect.by_spaces
@@ -54,25 +70,14 @@ class Top:
     def _is_header(self, row: list[str]) -> bool:
         if len(row) < self.width - 1 or any(map(is_value, row)):
             return False
-        over = [self._aligned(row)[column] for column in self.numeric]
-        names = sum(map(is_name, over))
-        # One name may be absent or odd ("2B"), but a lone cell on the left is a title.
-        lone = self.width > 1 and len(over) > 1 and bool(over[0]) and not any(over[1:])
-        return names >= max(len(over) // 2, 1) and not lone
+        # Some names may be absent or odd ("2B"), but a lone cell on the left is a title.
+        lone = len(self.numeric) > 1 and not any(row[1:])
+        return self._names_in(row) >= max(len(self.numeric) // 2, 1) and not lone
 
     def _names_the_index(self, header: list[str], row: list[str]) -> bool:
         """pandas prints the name of the row labels on a line of its own."""
         alone = is_name(row[0]) and not any(row[1:])
         return self.dialect.by_spaces and alone and not self._aligned(header)[0]
-
-    def _is_preamble(self, row: list[str]) -> bool:
-        """Text that may stand above a header: a title, or a line such as `Year, 1973`."""
-        filled = list(filter(None, row))
-        if self.dialect.by_spaces:
-            values = sum(map(is_value, row))
-            return self._is_title(row) or (is_name(filled[0]) and 2 * values < len(self.numeric))
-        narrow = len(filled) < max(len(self.numeric), min(self.width, 2))
-        return is_name(filled[0]) and (narrow or len(row) < self.width - 1)
 
     def _is_title(self, row: list[str]) -> bool:
         """With no header under it, only a line that cannot be an observation is passed over."""

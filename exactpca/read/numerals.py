@@ -118,6 +118,9 @@ def column(cells: Sequence[str], mark: str) -> Column | None:
         text = "?"
     if _PLAIN.fullmatch(text):
         return _decimals(text)
+    if text.count("%\n") == len(cells) and _PLAIN.fullmatch(bare := text.replace("%\n", "\n")):
+        tops, bottom = _decimals(bare)
+        return tops, 100 * bottom
     # Usually only a few cells are not plain: set those aside, and the rest go fast.
     lines = text.split("\n")[:-1] if text != "?" else ["?"] * len(cells)
     odd: dict[int, tuple[int, int]] = {}

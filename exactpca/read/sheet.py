@@ -22,9 +22,12 @@ from exactpca.read.statements import Written, split
 _ANSWERS = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 _ANSWER = re.compile(r"\s*+(?:\\[a-z]+\{)?(yes|no|true|false)\}?", re.IGNORECASE | re.ASCII)
 _ONE_NUMBER = re.compile(r"(?:lambda|s|variance|pve|cumulative|score|sdev)\d+|trace|det|threshold")
-_ONE_VECTOR = re.compile(r"(?:[uv]|scores)\d+(?:\^T)?|[cx]|mean|sd")
-_DECIMAL_COMMA = re.compile(r"(?<![\d.,(\[])(0|\d++(?!,\d{3}\b)),(\d++)(?=\s*+(?:[%=≈]|\Z))")
-_SPACED_VECTOR = re.compile(r"\(((?=[^()]{0,200}? [-−]\d)[-−\d./ ]++)\)")
+_ONE_VECTOR = re.compile(r"(?:[uv]|scores)\d+(?:\^T)?|[cx]|mean|sd|eigenvalues")
+_DECIMAL_COMMA = re.compile(
+    r"(?<![\d.,(\[])(0|\d++(?!,\d{3}\b))(?:,|\{,\})(\d++)(?=\s*+(?:[%=≈]|\\%|\Z))"
+)
+_SPACED = r"(?=[^()]{0,200}? [-−][\d√])[-−\d./√]++(?: ++[-−]?[\d.√][\d./√]*+)++"
+_SPACED_VECTOR = re.compile(rf"\( *+({_SPACED}) *+\)|(?<=\A[=≈]) *+({_SPACED})\Z")
 _ANGLED_VECTOR = re.compile(r"<([^<>=,]++,[^<>=]++)>")
 _TIED = re.compile(r"(?:λ|\\?lambda)_?\{?([0-9]+), ?([0-9]+)\}?")
 _POLYNOMIAL = re.compile(r"(?:λ|lambda)(?:\^|\*\*|²|³|\s*+[-−+)])")
@@ -160,7 +163,7 @@ def _links(name: str, written: Written, work: bool) -> Links:
     rest = re.sub(r"\A<-", " =", written.rest)
     if _ONE_NUMBER.fullmatch(name):
         rest = _DECIMAL_COMMA.sub(r"\1.\2", rest)
-    elif _ONE_VECTOR.fullmatch(name) and not re.search("[,;&]", rest):
-        rest = _SPACED_VECTOR.sub(r"[\1]", rest)
+    elif _ONE_VECTOR.fullmatch(name) and not re.search("[,;&±]", rest):
+        rest = _SPACED_VECTOR.sub(r"[\1\2]", rest)
     rest = _ANGLED_VECTOR.sub(r"(\1)", rest)
     return read_links(written.name + rest, len(written.name), quantities=work)

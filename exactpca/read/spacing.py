@@ -138,6 +138,8 @@ def _written_out(found: list[Piece], gaps: dict[int, str]) -> list[Piece]:
             continue
         elif kind == "OPEN" and token.listed and last.value == Sym("c") and token.value == "(":
             out.pop()  # R's c(1, 2)
+        elif last.type == "CLOSE" and last.listed and token.value == Sym("T") and not token.spaced:
+            token.type, token.value = "POST", "transpose"  # (1, 2)T, pasted from a PDF
         elif last.type == "SEP" and (kind == "CLOSE" or token.value == ";"):
             out.pop()
         out.append(token)

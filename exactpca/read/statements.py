@@ -33,6 +33,10 @@ _MARKS = re.compile(
     r"|\\(?:q?quad|Rightarrow|implies)|(?<=[\d)\]]) (?=\\?[^\W\d]+_?\{?[0-9₀-₉]))"
     rf"|(?P<relation>{_REL})"
 )
+_BOXED = re.compile(
+    r"\\boxed\{(?=(?:[^={}]|\{[^={}]{0,9}\}){1,30}=)"
+    r"((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
+)
 _SETTING = re.compile(r'\s*+([A-Za-z_ -]{1,20})(=\s*+(?:"[^"]*")?)')
 _FREE_TEXT = ("title", "assume", "columns", "sheet")
 
@@ -85,7 +89,7 @@ class _Splitter:
 
     def take(self, number: int, raw: str) -> None:
         # Blanks replace the typesetting, so a place in `line` is the same place in `raw`.
-        line = _TYPESETTING.sub(lambda match: " " * len(match[0]), _with_equals(raw))
+        line = _TYPESETTING.sub(lambda match: " " * len(match[0]), _unboxed(_with_equals(raw)))
         if not line.strip():
             return
         joins = self._continues(line)
@@ -182,7 +186,8 @@ def split(text: str, *, problem: bool) -> list[Written]:
     if text.count("\n") + text.count("\r") > limits.TYPED_TOKENS:
         raise LimitError(f"a sheet is limited to {limits.TYPED_TOKENS:,} lines")
     splitter = _Splitter(problem)
-    for number, line in enumerate(re.split(r"\r\n?|[\n\u2028]", text.removeprefix("\ufeff")), 1):
+    text = text.removeprefix("\ufeff").replace("\u00a0", " ").replace("＝", "=")
+    for number, line in enumerate(re.split(r"\r\n?|[\n\u2028]", text), 1):
         if not line.lstrip().startswith("%"):
             splitter.take(number, re.sub(r'("[^"]*")|#.*', r"\1", line) if "#" in line else line)
     return [draft.finished() for draft in splitter.drafts]
@@ -194,6 +199,10 @@ def _with_equals(line: str) -> str:
     if colon and not value.startswith("=") and is_known(name) and not _HEAD.match(value.lstrip()):
         return f"{name}={line[len(name) + 1 :]}"
     return line
+
+
+def _unboxed(line: str) -> str:
+    return _BOXED.sub(r"       \1 ", line) if "\\boxed" in line else line
 
 
 def _after_opening(line: str, at: int) -> int:

@@ -244,7 +244,9 @@ class _Scan:
         self.last = rows[-1] if rows else self.last
         if self.layout.labels:
             at = self.layout.labels[0]
-            self.row_labels += (row[at].strip() for row in rows[: 100 - len(self.row_labels)])
+            self.row_labels += (
+                " ".join(row[at].split()) for row in rows[: 100 - len(self.row_labels)]
+            )
 
     def _finish(self) -> None:
         if not self.kept:

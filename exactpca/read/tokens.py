@@ -111,8 +111,7 @@ _FIXED = {
     )
     for spelling in spellings.split()
 }
-_SHORT_WORD = re.compile("n[ao]|i[nsfte]|o[fno]|[ts]o|a[st]|b[ey]|we|eg|ln", re.IGNORECASE)
-"""Any other two letters are a product."""
+_SHORT_WORD = re.compile("n[ao]|i[nsft]|o[fno]|[ts]o|ln", re.IGNORECASE)
 _INDEX = r"(?:_?[0-9]+|_[A-Za-z]|_\{[A-Za-z0-9, ]{1,12}\}|[₀-₉]+)"
 _TOKEN = re.compile(
     rf"""
@@ -247,6 +246,14 @@ def _tight(word: str, piece: Piece) -> Iterator[tuple[str, object]]:
         yield "VALUE", Num(digit)
 
 
+def _is_product(name: str) -> bool:
+    """Whether letters side by side are symbols, as in `2ab` and `abc`, and not a word."""
+    if len(name) == 2:
+        return name.isalpha() and not _SHORT_WORD.fullmatch(name)
+    in_order = re.fullmatch("[a-np-z]{3,4}", name) and list(name) == sorted(name)
+    return bool(in_order or re.fullmatch("[a-h]{3,8}", name))
+
+
 def _named(name: str, index: str, piece: Piece, quantities: bool) -> Iterator[tuple[str, object]]:
     index = re.sub("[_{} ]", "", unicodedata.normalize("NFKC", index))
     if len(index) > 12:
@@ -258,9 +265,10 @@ def _named(name: str, index: str, piece: Piece, quantities: bool) -> Iterator[tu
         yield "VALUE", Sym(plain, index)
     elif len(name) == 1 or (quantities and name in QUANTITY_WORDS):
         yield "VALUE", Sym(name, index)
-    elif len(name) == 2 and name.isalpha() and not _SHORT_WORD.fullmatch(name):
-        yield _FIXED.get(name[0], ("VALUE", Sym(name[0])))
-        yield "VALUE", Sym("i" if name[1] == "I" else name[1], index)
+    elif _is_product(name):
+        for letter in name[:-1]:
+            yield _FIXED.get(letter, ("VALUE", Sym(letter)))
+        yield "VALUE", Sym("i" if name[-1] == "I" else name[-1], index)
     elif name[1:] == "sqrt" and name.isalpha() and not index:
         yield _FIXED.get(name[0], ("VALUE", Sym(name[0])))
         yield _FIXED["sqrt"]

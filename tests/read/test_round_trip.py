@@ -17,7 +17,7 @@ from tests.support import assert_same
 
 # Every value is positive, so that nothing divides by zero.
 _LEAVES = st.sampled_from(
-    [*map(f.Num, ("2", "3", "13", "0.25")), f.Sym("a"), f.Sym("b"), f.Sym("rho"), f.Sym("s", "1")]
+    [*map(f.Num, ("2", "3", "13", "0.25")), f.Sym("a"), f.Sym("b"), f.Sym("rho"), f.Sym("c", "1")]
 )
 _POSITIVE = st.recursive(
     _LEAVES,

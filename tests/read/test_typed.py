@@ -93,7 +93,7 @@ def test_shapes_and_symbols(text, expected):
         ("2(12)", "24"),
         (r"2(\frac12)", "1"),
         ("2[1+3]", "8"),
-        ("2ab + ρσ", "2*a*b + rho*sigma"),
+        ("2ab + ρσ - bca + xyz", "2*a*b + rho*sigma - a*b*c + x*y*z"),
         ("c(1-a)^2", "c*(1 - a)**2"),
         (r"σ₁ + sigma_1 + sigma1 + \sigma_{1} + 𝜎1", "5*sigma1"),
         ("√13/2", "sqrt(13)/2"),
