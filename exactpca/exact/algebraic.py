@@ -9,10 +9,22 @@ from sympy.polys.domains import QQ
 from sympy.polys.polyroots import preprocess_roots
 
 from exactpca.exact.balls import Ball, Precision, doubling
-from exactpca.exact.number import ONE, ZERO, Number, Rational, compare, imaginary_part, real_part
+from exactpca.exact.number import (
+    ONE,
+    ZERO,
+    Number,
+    Rational,
+    compare,
+    element,
+    imaginary_part,
+    in_one_tower,
+    real_part,
+)
 from exactpca.exact.polynomial import Polynomial, depressed, factors, norm_factors, value_at
 from exactpca.exact.radicals import sqrt
 from exactpca.exact.roots import Family, roots_of
+from exactpca.exact.tidy import descending_order
+from exactpca.exact.tower import Radical
 
 
 def index_of(candidates: Sequence[Number], enclose: Callable[[int], Ball]) -> int:
@@ -120,10 +132,32 @@ def rational_names(family: Family) -> list[tuple[Polynomial, int]]:
     if all(isinstance(c, Rational) for c in family.polynomial):
         order = [id(root) for root in in_sympy_order(family.polynomial, family.roots)]
         return [(family.polynomial, order.index(id(root))) for root in family.roots]
+    pieces = norm_factors(family.polynomial)
+    known = _conjugate_roots(family, len(pieces[0]) - 1) if len(pieces) == 1 else None
     named = [
         (factor, index, root)
-        for factor in norm_factors(family.polynomial)
-        for index, root in enumerate(in_sympy_order(factor))
+        for factor in pieces
+        for index, root in enumerate(in_sympy_order(factor, known))
     ]
     candidates = [root for _, _, root in named]
     return [named[index_of(candidates, root.ball)][:2] for root in family.roots]
+
+
+def _conjugate_roots(family: Family, degree: int) -> list[Number] | None:
+    """The norm's roots, from the polynomial with each sign of each square root.
+
+    Many small polynomials are far quicker to solve than their product.
+    """
+    tower, polys = in_one_tower(family.polynomial)
+    radicals = tower.used(*polys)
+    if not all(isinstance(g, Radical) and g.is_simple for g in radicals):
+        return None
+    conjugates = [polys[::2]]
+    for radical in radicals:
+        flipped = ([tower.flipped(c, radical) for c in known] for known in conjugates)
+        conjugates += [other for other in list(flipped) if other not in conjugates]
+    if len(conjugates) * family.degree != degree:
+        return None
+    roots = [x for known in conjugates for x in roots_of(tuple(element(tower, c) for c in known))]
+    real = [x for x in roots if not x.is_complex]
+    return [real[place] for place in descending_order(real)] + [x for x in roots if x.is_complex]

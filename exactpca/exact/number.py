@@ -170,7 +170,7 @@ class Element(Number):
 class Deferred(Number):
     """`exact(*parts)`, which `enclose` encloses when it is given the parts' enclosures."""
 
-    __slots__ = ("_ball", "_bits", "_enclose", "_exact", "_expanded", "_parts", "is_complex")
+    __slots__ = ("_ball", "_bits", "_enclose", "_expanded", "exact", "is_complex", "parts")
 
     def __init__(
         self,
@@ -179,20 +179,20 @@ class Deferred(Number):
         parts: Sequence[Any],
         is_complex: bool = False,
     ) -> None:
-        self._enclose, self._exact, self._parts = enclose, exact, parts
+        self._enclose, self.exact, self.parts = enclose, exact, parts
         self.is_complex = is_complex
         self._bits = 0
         self._expanded: Number | None = None
 
     def ball(self, bits: int) -> Ball:
         if self._bits < bits:
-            self._ball = self._enclose(*[part.ball(bits) for part in self._parts])
+            self._ball = self._enclose(*[part.ball(bits) for part in self.parts])
             self._bits = bits
         return self._ball
 
     def expanded(self) -> Number:
         if self._expanded is None:
-            self._expanded = self._exact(*[part.expanded() for part in self._parts])
+            self._expanded = self.exact(*[part.expanded() for part in self.parts])
         return self._expanded
 
     def fraction(self) -> tuple[Tower, Poly, Poly]:
@@ -320,11 +320,12 @@ def dot(left: Sequence[Number], right: Sequence[Number]) -> Number:
         for x in (a, b)
     ]
     if is_deferred(*parts):
-        return Deferred(_paired_sum, _paired_sum, parts, any(x.is_complex for x in parts))
-    return _paired_sum(*parts) if parts else ZERO
+        return Deferred(paired_sum, paired_sum, parts, any(x.is_complex for x in parts))
+    return paired_sum(*parts) if parts else ZERO
 
 
-def _paired_sum(*parts: Any) -> Any:
+def paired_sum(*parts: Any) -> Any:
+    """a·b + c·d + …, of numbers or of enclosures."""
     return sum(map(operator.mul, parts[::2], parts[1::2]))
 
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import Any
 
@@ -17,6 +16,7 @@ from exactpca.exact.number import (
     Number,
     Rational,
     Vector,
+    dot,
     element,
     generator_value,
     in_one_tower,
@@ -209,18 +209,31 @@ class _Values:
     def expanded(self) -> _Values:
         return self
 
-    def at(self, row: int, root: Root) -> Number:
-        polynomial, column = self._polynomials[row], root.index
-        if not any(polynomial[:-1]):
-            return polynomial[-1]
-        pick: Callable[[Any], Ball] = partial(_pick, row, column, root.is_complex)
-        return Deferred(
-            pick, lambda _: value_at(polynomial, root.expanded()), (self,), root.is_complex
+
+class _Value(Deferred):
+    """One polynomial at one root."""
+
+    __slots__ = ("root",)
+
+    def __init__(self, values: _Values, row: int, polynomial: Polynomial, root: Root) -> None:
+        column = root.index
+        super().__init__(
+            (lambda table: table[row][column])
+            if root.is_complex
+            else (lambda table: table[row][column].real),
+            lambda _: value_at(polynomial, root.expanded()),
+            (values,),
+            root.is_complex,
         )
+        self.root = root
 
 
-def _pick(row: int, column: int, is_complex: bool, table: Any) -> Ball:
-    return table[row][column] if is_complex else table[row][column].real
+def roots_in(x: Number) -> set[tuple[Family, int]]:
+    """The roots that a deferred number is built from, counting a conjugate pair once."""
+    if isinstance(x, Root | _Value):
+        root = x.root if isinstance(x, _Value) else x
+        return {(root.family, min(root.index, root.family.conjugate_index(root.index)))}
+    return set().union(*map(roots_in, x.parts)) if isinstance(x, Deferred) else set()
 
 
 def values_at(polynomials: Sequence[Polynomial], roots: Sequence[Number]) -> list[Vector]:
@@ -229,7 +242,14 @@ def values_at(polynomials: Sequence[Polynomial], roots: Sequence[Number]) -> lis
     if not members or any(c.is_symbolic for p in polynomials for c in p):
         return [tuple(value_at(p, root) for p in polynomials) for root in roots]
     values = _Values(polynomials, members[0].family)
-    return [tuple(values.at(row, root) for row in range(len(polynomials))) for root in members]
+    constants = [None if any(p[:-1]) else p[-1] for p in polynomials]
+    return [
+        tuple(
+            _Value(values, row, polynomials[row], root) if constant is None else constant
+            for row, constant in enumerate(constants)
+        )
+        for root in members
+    ]
 
 
 def add_up(numbers: Iterable[Number]) -> Number:
@@ -247,10 +267,4 @@ def add_up(numbers: Iterable[Number]) -> Number:
         plain -= copies * family.polynomial[1]
         for index, root in enumerate(family.roots):
             loose += [root] * (sum(r.index == index for r in roots) - copies)
-    if len(loose) < 2:
-        return sum(loose, plain)
-    return Deferred(_sum, _sum, (*loose, plain), any(x.is_complex for x in (*loose, plain)))
-
-
-def _sum(*parts: Any) -> Any:
-    return sum(parts)
+    return dot(loose, [ONE] * len(loose)) + plain

@@ -80,15 +80,16 @@ def primitive(vector: Sequence[Number]) -> tuple[Vector, Number]:
 
 def tidy_direction(vector: Sequence[Number]) -> Vector:
     """The shortest multiple to write, with its first non-zero entry positive."""
-    leading = [x for x in vector if x]
     if any(isinstance(x, Deferred) for x in vector):
-        first = leading[0]
+        first = next(x for x in vector if x)
         scale = first.conjugate() if first.is_complex else Rational(first.sign() or 1)
-        return tuple(x * scale for x in vector)
+        return tuple(real_part(x * scale) if x is first else x * scale for x in vector)
+    leading = [x for x in vector if x]
     if any(x.is_complex for x in vector):
         return primitive([x / leading[0] for x in vector])[0]
     options = [primitive(vector)[0]]
-    if not all(isinstance(x, Rational) for x in options[0]):
+    is_settled = len(leading) == 2 and isinstance(leading[0], Rational) and is_plain(leading[1])
+    if not is_settled and not all(isinstance(x, Rational) for x in options[0]):
         inverses = [y for x in leading[:_FEW_ENTRIES] if (y := _inverse(x)) is not None]
         options[:0] = [primitive([x * inverse for x in vector])[0] for inverse in inverses]
         options = [min(options, key=lambda option: sum(map(size, option)))]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 from sympy.polys.domains import QQ
 from sympy.polys.matrices import DomainMatrix
 
@@ -20,6 +20,7 @@ from exactpca.exact.number import ONE, ZERO, Number, Rational, Vector, dot, is_d
 from exactpca.exact.polynomial import Polynomial
 from exactpca.exact.roots import add_up
 from exactpca.lazy import cached_property
+from exactpca.linalg.charpoly import rational_charpoly
 
 
 class Matrix:
@@ -168,8 +169,7 @@ class Matrix:
     def charpoly(self) -> Polynomial:
         """det(λI − A), highest power first."""
         if self.is_rational:
-            _refuse_if_costly(self.dense.rep.rep)
-            return tuple(map(Rational, self.dense.rep.charpoly()))
+            return tuple(map(Rational, rational_charpoly(self.dense.rep.rep)))
         if self.shape[0] > limits.IRRATIONAL_VARIABLES:
             raise LimitError(
                 f"A matrix with roots or symbols in it may have {limits.IRRATIONAL_VARIABLES}"
@@ -257,19 +257,3 @@ class _Mapped(LongMatrix):
             fresh = self._source.head(count)[len(known) :]
             known = self._known = known + tuple(tuple(self._change(row)) for row in fresh)
         return known[:count]
-
-
-def _refuse_if_costly(matrix: fmpq_mat) -> None:
-    size = matrix.nrows()
-    whole, _ = matrix.numer_denom()
-    digits = max(x.bit_length() for x in whole.entries()) * 3 // 10
-    if size**3 * max(digits, 1) > limits.EIGEN_WORK:
-        raise LimitError(
-            f"A {size} × {size} matrix whose entries have {digits:,} digits over a common"
-            f" denominator is too much work; at this size the limit is"
-            f" {limits.EIGEN_WORK // size**3:,} digits. Round the data or use fewer variables."
-        )
-
-
-def rational_matrix(rows: Iterable[Iterable[int | fmpq]]) -> Matrix:
-    return Matrix([Rational(x) for x in row] for row in rows)

@@ -1,23 +1,34 @@
 """Values for other programs: complete formulas, with long parts named once."""
 
-from collections.abc import Collection
+import operator
+from collections import Counter
+from collections.abc import Callable, Collection
 
 from flint import fmpz
 
 from exactpca.exact.algebraic import rational_names
-from exactpca.exact.number import Deferred, Number
-from exactpca.exact.roots import Family, Root, RootGenerator
+from exactpca.exact.number import Deferred, Number, paired_sum
+from exactpca.exact.radicals import positive_sqrt
+from exactpca.exact.roots import Family, Root, RootGenerator, roots_in
 from exactpca.exact.rounding import visible
 from exactpca.exact.tidy import primitive
 from exactpca.exact.tower import Generator
 from exactpca.model import formula as f
 from exactpca.model.formula import Formula
-from exactpca.notation.build import ONE, difference, integer, length, power, total
+from exactpca.notation.build import ONE, difference, integer, length, over, power, times, total
 from exactpca.notation.numbers import Notation
 from exactpca.notation.roots import closed_forms
 from exactpca.render.math.plain import plain
 
 _LONG = 40
+_RECIPES: dict[object, Callable[[list[Formula]], Formula]] = {
+    operator.add: lambda x: total(*x),
+    operator.sub: lambda x: difference(*x),
+    operator.mul: lambda x: times(*x),
+    operator.truediv: lambda x: over(x[0], x[1]),
+    paired_sum: lambda x: total(*map(times, x[::2], x[1::2])),
+    positive_sqrt: lambda x: f.Sqrt(x[0]),
+}
 
 
 class Portable(Notation):
@@ -34,16 +45,28 @@ class Portable(Notation):
         self.definitions: dict[f.Sym, Formula] = {}
         self._inline = inline
         self._taken = {name for name, _ in symbols}
+        self._operands: dict[int, tuple[Number, Formula]] = {}
+        self._counts: Counter[str] = Counter()
         self._closed: dict[Family, list[Formula]] = {}
 
     def number(self, x: Number, flat: bool = False) -> Formula:
         if isinstance(x, Root) and x.family.degree <= 4:
             return self._closed_forms(x.family)[x.index]
+        if isinstance(x, Deferred) and x.exact in _RECIPES and len(roots_in(x)) > 1:
+            # Over a common denominator, a sum over several roots would be enormous.
+            return _RECIPES[x.exact]([self._operand(part) for part in x.parts])
         return super().number(x, flat)
+
+    def _operand(self, x: Number) -> Formula:
+        if id(x) not in self._operands:
+            written = self.number(x)
+            is_long = length(written) > _LONG and isinstance(x, Deferred)
+            self._operands[id(x)] = (x, self._define("tabc", written) if is_long else written)
+        return self._operands[id(x)][1]
 
     def generator(self, g: Generator) -> Formula:
         if isinstance(g, RootGenerator):
-            return self._define("rtqw", self._closed_forms(g.family)[g.index])
+            return self._define("rqRW", self._closed_forms(g.family)[g.index])
         written = super().generator(g)
         has_root = any(isinstance(h, RootGenerator) for h in g.below.generators)
         return self._define("LKMH", written) if has_root and length(written) > _LONG else written
@@ -65,7 +88,8 @@ class Portable(Notation):
         if self._inline:
             return formula
         letter = self._free(letters)
-        name = f.Sym(letter, str(1 + sum(known.name == letter for known in self.definitions)))
+        self._counts[letter] += 1
+        name = f.Sym(letter, str(self._counts[letter]))
         self.definitions[name] = formula
         return name
 
