@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from exactpca.check.answers import FAILURES, Altered, Answers
 from exactpca.check.claims import Claim, entries_of, shape_of
-from exactpca.check.frame import Frame
+from exactpca.check.frame import CLASHES, Frame, Match
 from exactpca.check.names import COLUMNS, DIAGONALS, LISTS, SIGNED, family
 from exactpca.derive.engine import Derivation
 from exactpca.derive.quantities import split
@@ -117,14 +117,18 @@ class Ledger:
         elif name not in ("n", "p"):
             yield name, value
 
-    def follows(self, name: str, claim: Claim, frame: Frame) -> Carried | None:
+    def follows(self, name: str, claim: Claim, frame: Frame, match: Match) -> Carried | None:
         """Whether a claim that is not right follows from lines that were not quite right."""
         usable = {
             key: x
             for key, x in self.stated.items()
             if x.name != name or (x.claim.any_length and not claim.any_length and key != "charpoly")
         }
-        if not any(x.is_flawed for x in usable.values()):
+        if match.fault in CLASHES:
+            # Only the vector that it is worked out from can excuse a clash.
+            key = f"v{match.number}"
+            usable = {k: x for k, x in usable.items() if family(k) == "v"} if key in usable else {}
+        if match.fault == "zero-vector" or not any(x.is_flawed for x in usable.values()):
             return None
         weak, outcomes = None, []
         for world, keys, shares_signs in self._attempts(name, usable):
@@ -144,11 +148,13 @@ class Ledger:
                     own.choices |= {
                         k: x for k, x in kept.items() if len(x.cells) == len(world.tied(k[1]))
                     }
-                outcomes.append((world.get(name), sources))
-                if own.judge(name, claim).fit:
-                    if not any(x.rule in _BY_ELIMINATION for x in facts):
-                        return Carried(sources)
-                    weak = Carried(sources, True)
+                found = Carried(sources, any(x.rule in _BY_ELIMINATION for x in facts))
+                if not own.judge(name, claim).fit:
+                    outcomes += [(world.get(name), sources)] * (not found.is_by_elimination)
+                elif not found.is_by_elimination:
+                    return found
+                else:
+                    weak = found
             except FAILURES:
                 continue
         return self._renumbered(name, claim, usable) or self._mixed(name, claim, outcomes) or weak
@@ -162,16 +168,12 @@ class Ledger:
         groups = [list(usable), *([k for k in usable if family(k) == x] for x in families)]
         if any(key in _DATA for key in flawed):
             groups.append([key for key in usable if key in _DATA])
-        seen = set()
-        for keys in groups:
-            for attempt in self._worlds_of(name, keys, usable):
-                if attempt[0] not in seen:
-                    seen.add(attempt[0])
-                    yield attempt
+        for keys in dict.fromkeys(map(tuple, groups)):
+            yield from self._worlds_of(name, keys, usable)
         yield from self._eigenvectors(name, usable)
 
     def _worlds_of(
-        self, name: str, keys: list[str], usable: dict[str, Stated]
+        self, name: str, keys: Sequence[str], usable: dict[str, Stated]
     ) -> Iterator[tuple[Answers, Sequence[str], bool]]:
         answers, stem = self._answers, family(name)
         original, ancestry = answers.derivation, answers.ancestry(name)
@@ -186,7 +188,8 @@ class Ledger:
             if name in ("eigenvalues", "D"):
                 rest = enumerate(answers.get("eigenvalues"), 1)
                 values["eigenvalues"] = tuple(values.get(f"lambda{j}", x) for j, x in rest)
-            yield Answers(Altered(answers, values)), kept, answers.task != "eigen"
+            exact = {key: usable[key].value for key in keys if family(key) == "v" == stem}
+            yield Answers(Altered(answers, exact | values)), kept, answers.task != "eigen"
         if stem in _FROM_SPECTRAL and _SPECTRAL.intersection(map(family, flawed)):
             kept = [key for key in keys if family(key) in _SPECTRAL]
         elif stem == "v" and "v" in map(family, flawed) and answers.task != "eigen":

@@ -5,20 +5,22 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
 from exactpca import limits
 from exactpca.check.answers import Answers
 from exactpca.check.carry import Ledger
-from exactpca.check.claims import Cell, Claim, Fit, fit_either_sign
+from exactpca.check.claims import Claim, Fit, fit_all, fit_any_order, fit_either_sign
 from exactpca.check.findings import VERDICTS, Finding, Link, Verdict
-from exactpca.check.frame import CLASHES, Frame, Match
+from exactpca.check.frame import Frame, Match
 from exactpca.check.mentions import Mention, Mentions, is_settled, quantity
-from exactpca.check.mistakes import Slips
+from exactpca.check.mistakes import Slip, Slips
 from exactpca.check.mistakes.diagnosis import diagnose
 from exactpca.check.names import SIGNED, family
 from exactpca.check.sides import SideReader
-from exactpca.derive.quantities import Kind, kind_of, split
+from exactpca.check.subspace import fit_span
+from exactpca.derive.quantities import split
 from exactpca.derive.reconcile import Worked
 from exactpca.derive.rule import RULES, UndefinedError
 from exactpca.errors import ExactPCAError, LimitError, ProblemError, ReadError
@@ -28,6 +30,8 @@ from exactpca.model import formula as f
 from exactpca.model.sheet import Statement, Unreadable
 
 Links = tuple[tuple[f.Relation, f.Formula], ...]
+
+_READ_OFF = ("n", "p", "divisor", "trace", "total_variance")
 
 
 class Checker:
@@ -53,6 +57,14 @@ class _Side(NamedTuple):
     mentions: list[Mention]
 
 
+class _Judged(NamedTuple):
+    verdict: Verdict
+    match: Match
+    frame: Frame
+    """With the choices that the side makes."""
+    sources: tuple[str, ...] = ()
+
+
 class _Paper:
     """One student's work."""
 
@@ -61,7 +73,8 @@ class _Paper:
         self._frame = Frame(self._answers)
         self._ledger = Ledger(self._answers)
         self._mentions = Mentions(self._answers, self._ledger)
-        self._seconds = 0.0
+        # A large problem's own slips take a while to work out.
+        self._seconds_left: float = limits.CHECK_SECONDS * (1 + self._answers.count("p") // 12)
 
     def mark(self, line: Statement | Unreadable) -> Finding:
         blank = Finding(line.name, line.line, line.text, "unreadable")
@@ -70,10 +83,9 @@ class _Paper:
             if isinstance(line, Unreadable):
                 raise ReadError(line.message)
             blank = replace(blank, name=quantity(self._answers, line.name))
-            if self._seconds > limits.CHECK_SECONDS:
+            if self._seconds_left < 0:
                 raise LimitError("the lines before this one took too long to work out")
-            with Allowance():
-                return self._statement(blank, line.links)
+            return self._statement(blank, line.links)
         except UndefinedError as error:
             return replace(blank, verdict="wrong", reason=str(error))
         except ExactPCAError as error:
@@ -81,18 +93,12 @@ class _Paper:
         except (RecursionError, MemoryError):
             return replace(blank, reason="it is too large to work out")
         finally:
-            self._seconds += time.thread_time() - started
+            self._seconds_left -= time.thread_time() - started
 
     def _statement(self, blank: Finding, links: Links) -> Finding:
         name, pattern = blank.name, split(blank.name)[0]
         if name == "Sigma" and self._answers.task == "pca":
-            # Many textbooks write Σ for the covariance matrix.
-            trial = _Paper(self._checker)
-            trial._frame = self._frame.copy()
-            if not is_settled(self._answers, name) or (
-                trial._quantity(replace(blank, name="S"), links).is_ok or not _is_diagonal(links)
-            ):
-                return self._quantity(replace(blank, name="S"), links)
+            return self._quantity(replace(blank, name=self._sigma(links)), links)
         # In `lambda2 = lambda3 = 1` each name gets the value.
         twins = [
             (place, other)
@@ -104,6 +110,16 @@ class _Paper:
         names = dict.fromkeys((name, *(other for _, other in twins)))
         found = [self._quantity(replace(blank, name=each), rest) for each in names]
         return max(found, key=lambda finding: VERDICTS.index(finding.verdict))
+
+    def _sigma(self, links: Links) -> str:
+        """Many textbooks write Σ for the covariance matrix."""
+        if not is_settled(self._answers, "S"):
+            return "Sigma"
+        claim = self._sides("S", links)[-1].claim
+        rows = claim.value.rows
+        is_diagonal = not any(x for i, row in enumerate(rows) for x in row[:i] + row[i + 1 :])
+        is_singular = is_diagonal and is_settled(self._answers, "Sigma")
+        return "Sigma" if is_singular and not claim.fit(self._answers.get("S")) else "S"
 
     def _require_settled(self, name: str) -> None:
         answers, (pattern, number) = self._answers, split(name)
@@ -123,52 +139,46 @@ class _Paper:
     def _quantity(self, blank: Finding, links: Links) -> Finding:
         name = blank.name
         self._require_settled(name)
-        sides = self._sides(name, links)
+        with Allowance():
+            sides = self._sides(name, links)
         judged = [self._side(name, side) for side in sides]
-        link = None
-        for place in range(1, len(sides)):
-            before, after = judged[place - 1], judged[place]
-            if not _holds(name, sides[place - 1], sides[place], before[0], after[0]):
-                left, right = sides[place - 1], sides[place]
-                link = link or Link(
-                    place + 1, left.formula, right.formula, left.claim.value, right.claim.value
-                )
-            elif after[0] == "wrong" and _leads_on(sides[place - 1], sides[place], before[0]):
-                judged[place] = ("carried", after[1], before[2], after[3])
-        wrong = [place for place, (verdict, *_) in enumerate(judged) if verdict == "wrong"]
-        last = sides[-1].claim
-        if wrong or link:
-            finding = self._wrong(replace(blank, link=link), sides, judged, wrong)
+        with Allowance():
+            link = _first_break(name, sides, judged)
+        last, match = sides[-1].claim, judged[-1].match
+        if link or any(x.verdict == "wrong" for x in judged):
+            finding = self._wrong(replace(blank, link=link), sides, judged)
         else:
             # A side that only names earlier values says nothing about rounding.
             own = [x for x, side in zip(judged, sides, strict=True) if not side.mentions] or judged
-            verdict, _, sources, _ = max(own, key=lambda x: VERDICTS.index(x[0]))
-            finding = replace(blank, verdict=verdict, claim=last, sources=sources)
-        if judged[-1][1].fit:
-            self._frame = judged[-1][3]
-        is_flawed = judged[-1][1].fit is not Fit.EXACT and judged[-1][1].fault not in CLASHES
-        self._ledger.record(name, last, is_flawed)
-        self._mentions.lines[name] = (last, is_flawed)
+            worst = max(own, key=lambda x: VERDICTS.index(x.verdict))
+            finding = replace(blank, verdict=worst.verdict, claim=last, sources=worst.sources)
+        if match.fit:
+            self._frame = judged[-1].frame
+        self._ledger.record(name, last, match.fit is not Fit.EXACT)
+        self._mentions.lines[name] = (last, match.fit is not Fit.EXACT)
         return finding
 
-    def _wrong(
-        self, blank: Finding, sides: list[_Side], judged: list[Any], wrong: list[int]
-    ) -> Finding:
-        name, slips = blank.name, {}
+    def _wrong(self, blank: Finding, sides: list[_Side], judged: list[_Judged]) -> Finding:
+        wrong = [place for place, x in enumerate(judged) if x.verdict == "wrong"]
+        slips: dict[str, Slip] = {}
+        blamed = wrong[0] if wrong else -1
         for place in dict.fromkeys(wrong[:1] + wrong[-1:]):
-            claim, match = sides[place].claim, judged[place][1]
-            for slip in diagnose(self._checker.slips, self._frame, name, claim, match):
-                slips.setdefault(slip.mistake, slip)
-        place = wrong[0] if wrong else -1
-        claim = sides[place].claim
+            found = self._diagnose(blank.name, sides[place].claim, judged[place].match)
+            blamed = place if found and not slips else blamed
+            slips |= {slip.mistake: slip for slip in found if slip.mistake not in slips}
+        claim = sides[blamed].claim
         return replace(
             blank,
             verdict="wrong",
             claim=claim,
-            expected=self._frame.expected(name, claim),
+            expected=self._frame.expected(blank.name, claim),
             slips=tuple(slips.values()),
-            match=judged[place][1] if wrong else None,
+            match=judged[blamed].match if wrong else None,
+            ends_right=judged[-1].verdict != "wrong",
         )
+
+    def _diagnose(self, name: str, claim: Claim, match: Match) -> list[Slip]:
+        return diagnose(self._checker.slips, self._frame, name, claim, match)
 
     def _sides(self, name: str, links: Links) -> list[_Side]:
         any_length = name == "charpoly" and len(links) > 1 and links[-1][1] == f.Num("0")
@@ -176,11 +186,8 @@ class _Paper:
         for relation, written in links[:-1] if any_length else links:
             if relation not in "=≈∝":
                 raise ReadError(f"a line states a value with =, ≈ or ∝, not with {relation}")
-            if relation == "∝" and kind_of(name) is Kind.NUMBER:
-                relation = "≈"  # Typed as ~, which for a single number means "about".
-            if relation == "∝" and family(name) not in ("u", "v", "charpoly", "c"):
-                relation = "≈"
-            any_length = any_length or relation == "∝"
+            # For anything else, ~ means "about".
+            any_length |= relation == "∝" and family(name) in ("u", "v", "charpoly")
             formula, mentions = self._mentions.of(written, name, self._frame)
             read = self._checker.reader.claim
             claim = meant = read(name, formula, {x: m.own for x, m in mentions.items()})
@@ -194,66 +201,68 @@ class _Paper:
         return sides
 
     def _is_worked_out(self, side: _Side) -> bool:
-        """Naming a quantity that the student has not found is no answer."""
-        open_ = [m for m in side.mentions if not m.is_stated and m.name != "I"]
-        if not all(self._answers.derivation.is_given(m.name) or m.name in "np" for m in open_):
+        """Naming quantities that the student has not found is no answer."""
+        unstated = [m for m in side.mentions if not m.is_stated and m.name != "I"]
+        is_given = self._answers.derivation.is_given
+        if any(not is_given(m.name) and m.name not in _READ_OFF for m in unstated):
             return False
-        return len(open_) < len(side.mentions) or all(isinstance(m.own, Number) for m in open_)
+        return any(m.is_stated for m in side.mentions) or all(
+            isinstance(m.own, Number) and m.name not in _READ_OFF[3:] for m in unstated
+        )
 
-    def _side(self, name: str, side: _Side) -> tuple[Verdict, Match, tuple[str, ...], Frame]:
+    def _side(self, name: str, side: _Side) -> _Judged:
         frame = self._frame.copy()
-        match = frame.judge(name, side.claim)
-        if match.fit:
-            return "exact" if match.fit is Fit.EXACT else "rounded", match, (), frame
-        if match.fault in CLASHES or match.fault == "zero-vector":
-            return "wrong", match, (), frame
-        if side.meant is not side.claim and self._frame.copy().judge(name, side.meant).fit:
-            return (
-                "carried",
-                match,
-                tuple(dict.fromkeys(m.source for m in side.mentions if m.source)),
-                frame,
-            )
-        carried = self._ledger.follows(name, side.claim, self._frame)
+        with Allowance():
+            match = frame.judge(name, side.claim)
+            if match.fit:
+                return _Judged("exact" if match.fit is Fit.EXACT else "rounded", match, frame)
+            if side.meant is not side.claim and self._frame.copy().judge(name, side.meant).fit:
+                sources = dict.fromkeys(m.source for m in side.mentions if m.source)
+                return _Judged("carried", match, frame, tuple(sources))
+            carried = self._ledger.follows(name, side.claim, self._frame, match)
         if carried and carried.is_by_elimination:
-            slips = diagnose(self._checker.slips, self._frame, name, side.claim, match)
-            carried = None if {x.mistake for x in slips} - {"last-digit"} else carried
-        return (
-            ("carried", match, carried.sources, frame) if carried else ("wrong", match, (), frame)
+            mistakes = {slip.mistake for slip in self._diagnose(name, side.claim, match)}
+            carried = None if mistakes - {"last-digit"} else carried
+        return _Judged(
+            "carried" if carried else "wrong", match, frame, carried.sources if carried else ()
         )
 
 
-def _is_diagonal(links: Links) -> bool:
-    side = links[-1][1]
-    rows = side.rows if isinstance(side, f.Matrix) else ()
-    return all(x == f.Num("0") for i, row in enumerate(rows) for j, x in enumerate(row) if i != j)
+def _first_break(name: str, sides: list[_Side], judged: list[_Judged]) -> Link | None:
+    """Also marks as carried each side that correctly finishes a rounded calculation."""
+    found = None
+    for place, (left, right) in enumerate(pairwise(sides), 1):
+        before, after = judged[place - 1], judged[place]
+        if not _holds(name, left, right, before.verdict, after.verdict):
+            found = found or Link(place + 1, left.formula, right.formula, left.claim.value)
+        elif after.verdict == "wrong" and _leads_on(left, right, before.verdict):
+            judged[place] = after._replace(verdict="carried", sources=before.sources)
+    return found
 
 
 def _holds(name: str, left: _Side, right: _Side, before: Verdict, after: Verdict) -> bool:
-    """Whether two neighbouring sides are equal, as far as their decimals say."""
+    """Whether two neighboring sides are equal, as far as their decimals say."""
     are_right = "wrong" not in (before, after)
-    if are_right and (left.mentions or right.mentions or right.claim.any_length):
+    if are_right and (left.mentions or right.mentions):
         return True
-    if are_right and name in ("eigenvalues", "singular_values", "charpoly"):
+    is_unordered = name in ("eigenvalues", "singular_values")
+    if (right.claim.any_length or is_unordered) and {before, after} <= {"exact", "rounded"}:
         return True
-    if len(left.claim.cells) != len(right.claim.cells):
+    if left.claim.shape != right.claim.shape:
         return False
-    if right.claim.any_length and not are_right and "wrong" == before == after:
-        return True
-    for a in (left.claim, left.meant) if left.meant is not left.claim else (left.claim,):
+    is_unsigned = name == "charpoly" or left.claim.any_sign or right.claim.any_sign
+    is_unsigned |= family(name) in SIGNED and not all(m.is_stated for m in left.mentions)
+    for own in (left.claim, left.meant) if left.meant is not left.claim else (left.claim,):
+        cells, values = right.claim.cells, [cell.value for cell in own.cells]
         # A longer decimal may follow a shorter one only if both are right.
-        shares = are_right or not _is_plain(left.formula)
-        cells = [
-            Cell(y.value, {k: y.slack.get(k, 0) + x.slack.get(k, 0) for k in {*x.slack, *y.slack}})
-            if shares
-            else y
-            for x, y in zip(a.cells, right.claim.cells, strict=True)
-        ]
-        both = right.claim.with_cells(cells)
-        is_unsigned = name == "charpoly" or a.any_sign or right.claim.any_sign
-        is_unsigned |= family(name) in SIGNED and not all(m.is_stated for m in left.mentions)
-        values = [cell.value for cell in a.cells]
-        if both.fit(a.value) or (is_unsigned and fit_either_sign(both.cells, values)):
+        if are_right or not _is_plain(left.formula):
+            cells = tuple(b.blurred(a.slack) for a, b in zip(own.cells, cells, strict=True))
+        if right.claim.any_length and any(values):
+            if fit_span(cells, [tuple(values)]):
+                return True
+        elif (fit_any_order if is_unordered else fit_either_sign if is_unsigned else fit_all)(
+            cells, values
+        ):
             return True
     return False
 

@@ -43,6 +43,13 @@ class Cell(NamedTuple):
     def negated(self) -> Cell:
         return Cell(-self.value, self.slack)
 
+    def blurred(self, slack: Mapping[Part, fmpq]) -> Cell:
+        """With this much more room."""
+        return Cell(
+            self.value,
+            {**self.slack, **{k: x + self.slack.get(k, _NONE) for k, x in slack.items()}},
+        )
+
     def fit(self, truth: Number) -> Fit:
         value = self.value
         if isinstance(value, Rational) and isinstance(truth, Rational):

@@ -6,9 +6,9 @@ from math import prod
 from typing import NamedTuple, TypeAlias
 
 from exactpca.check.answers import Answers
-from exactpca.check.claims import Cell, Claim, entries_of, pairing, shape_of
+from exactpca.check.claims import REAL, Cell, Claim, entries_of, pairing, shape_of
 from exactpca.check.findings import Finding
-from exactpca.check.names import family
+from exactpca.check.names import SIGNED, SPACES, family
 from exactpca.derive.quantities import split
 from exactpca.exact.number import ONE, ZERO, Number, Vector
 from exactpca.exact.polynomial import value_at
@@ -59,7 +59,11 @@ class Stranger(NamedTuple):
     own: Cell
 
 
-Evidence: TypeAlias = Entry | Image | Residual | Invariant | Stranger
+class Percentage(NamedTuple):
+    """Right, if a percent sign is meant."""
+
+
+Evidence: TypeAlias = Percentage | Entry | Image | Residual | Invariant | Stranger
 
 
 def evidence(answers: Answers, finding: Finding) -> Evidence | None:
@@ -73,15 +77,20 @@ def evidence(answers: Answers, finding: Finding) -> Evidence | None:
         columns = (claim.transposed() if name == "components" else claim).columns
         if found := _image(answers, j, columns[0 if number else j - 1].value):
             return found
-    if is_small and stem == "lambda" and number and not claim.shape and claim.is_exact:
+    is_share = stem in ("pve", "cumulative") and number and not claim.shape
+    if is_share and Cell(claim.value / 100, {REAL: claim.cells[0].room / 100}).fit(expected):
+        return Percentage()
+    if is_small and stem == "lambda" and number and not claim.shape:
+        if any(claim.fit(x) for x in answers.get("eigenvalues")):
+            return None
         polynomial = answers.get("charpoly")
         residual = value_at(polynomial, claim.value) * (-1) ** (len(polynomial) - 1)
-        return Residual(residual) if residual else None
+        return Residual(residual)
     if not claim.shape or claim.shape != shape_of(expected):
         return None
     if name in ("eigenvalues", "singular_values"):
         return _in_list(answers, name, claim, expected)
-    return first_wrong_entry(name, claim, expected)
+    return first_wrong_entry(answers, name, claim, expected)
 
 
 def _image(answers: Answers, j: int, vector: Vector) -> Image | None:
@@ -105,16 +114,21 @@ def _in_list(answers: Answers, name: str, claim: Claim, right: Vector) -> Eviden
     return next((Stranger(x) for i, x in enumerate(claim.cells) if i not in paired), None)
 
 
-def first_wrong_entry(name: str, claim: Claim, expected: object) -> Entry | None:
-    """`expected` has the claim's shape."""
-    right = entries_of(expected)
-    if claim.any_length:
+def first_wrong_entry(answers: Answers, name: str, claim: Claim, expected: object) -> Entry | None:
+    """None where several answers are right, as no one entry is then to blame."""
+    is_open = name in (*SPACES, "D", "eigenvalues", "singular_values") or claim.any_length
+    if family(name) in SIGNED:
+        numbers = [split(name)[1]] if split(name)[1] else range(1, claim.shape[-1] + 1)
+        is_open |= answers.task == "eigen" or any(
+            len(answers.basis(family(name), j)) > 1 for j in numbers
+        )
+    if is_open or not claim.shape or claim.shape != shape_of(expected):
         return None
+    right = entries_of(expected)
     if name == "charpoly" and claim.cells[0].value == -1:
         right = scaled(right, -1)
-    wrong = [
-        i for i, (cell, x) in enumerate(zip(claim.cells, right, strict=True)) if not cell.fit(x)
-    ]
+    pairs = enumerate(zip(claim.cells, right, strict=True))
+    wrong = [i for i, (cell, x) in pairs if not cell.fit(x)]
     if not wrong:
         return None
     at = wrong[0]

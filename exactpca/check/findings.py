@@ -21,7 +21,6 @@ class Link(NamedTuple):
     left: Formula
     right: Formula
     left_value: Any
-    right_value: Any
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,10 @@ class Finding:
     slips: tuple[Slip, ...] = ()
     match: Match | None = None
     sources: tuple[str, ...] = ()
-    """The lines that a carried value follows from. None means rounding within its own line."""
+    """The lines that a carried value follows from. No line means rounding within its own line."""
     link: Link | None = None
+    ends_right: bool = False
+    """A wrong chain arrives at a good value all the same."""
     reason: str = ""
     """Why the line could not be read or checked, or why its quantity does not exist."""
 

@@ -22,6 +22,7 @@ SHAPE, BASIS, RENUMBERED, UNFITTING = "shape", "basis", "renumbered", "unfitting
 CLASHES = ("sign-mismatch", "not-orthogonal", "not-independent", "multiplicity", BASIS)
 CLASHES += (RENUMBERED, UNFITTING)  # type: ignore[assignment]
 """Faults of a value that would be right, were it not for another line or column."""
+_LONG = 10_000
 
 
 class Match(NamedTuple):
@@ -55,6 +56,7 @@ class Frame:
         """
         self.choices: dict[tuple[str, int], Choice] = {}
         self.shapes: dict[str, tuple[int, ...]] = {}
+        self.scores: dict[int, Cell] = {}
         self.listed: Sequence[Cell] = ()
         """The eigenvalues, in the student's order."""
         for name in (
@@ -72,7 +74,7 @@ class Frame:
     def copy(self) -> Frame:
         twin = copy(self)
         twin.numbering, twin.choices = dict(self.numbering), dict(self.choices)
-        twin.shapes = dict(self.shapes)
+        twin.shapes, twin.scores = dict(self.shapes), dict(self.scores)
         return twin
 
     def judge(self, name: str, claim: Claim) -> Match:
@@ -189,6 +191,8 @@ class Frame:
                         return Match(Fit.NONE, BASIS, j, choice.name)
                     if is_signed and choice.is_signed:
                         return Match(Fit.NONE, "sign-mismatch", j, choice.name)
+        if stem == "score" and len(basis) > 1:
+            return self._shared_score(j, cells[0], basis)
         coefficients = _coefficients(cells, basis)
         if coefficients is None:
             return None
@@ -203,6 +207,26 @@ class Frame:
         if is_signed or (own, j) not in self.choices or len(basis) > 1:
             self.choices[own, j] = Choice(f"{stem}{j}", coefficients, is_signed)
         return None
+
+    def _shared_score(self, j: int, cell: Cell, basis: list[Vector]) -> Match | None:
+        """In any basis of an eigenspace, an observation's scores have one sum of squares."""
+        tied = self.answers.tied(self.meaning(j))
+        known = {
+            i: (x.name, _combined(basis, x.cells)[0])
+            for (_, i), x in self.choices.items()
+            if i in tied and len(x.cells) == len(basis)
+        }
+        known |= {i: (f"score{i}", x) for i, x in self.scores.items() if i in tied}
+        known.pop(j, None)
+        self.scores[j] = cell
+        scores = [cell, *(x for _, x in known.values())]
+        if not known or any(x.value.is_symbolic for x in scores) or basis[0][0].is_symbolic:
+            return None
+        gap = sum((x.value**2 for x in scores), ZERO) - sum((x * x for (x,) in basis), ZERO)
+        room = sum((x.room * (2 * bound(x.value) + x.room) for x in scores), fmpq(0))
+        if is_within(gap, room) or (len(scores) < len(tied) and gap.sign() == -1):
+            return None
+        return Match(Fit.NONE, BASIS, j, next(iter(known.values()))[0])
 
     def _matrix(self, name: str, claim: Claim) -> Match:
         if claim.shape not in wholes.shapes(self.answers, name):
@@ -234,9 +258,9 @@ class Frame:
             self.shapes[name] = claim.shape
             for factor, side in (("U", 0), ("V", 1)):
                 pair = {factor, "Sigma"}
-                if name in pair and pair <= set(self.shapes):
-                    if self.shapes[factor][1] != self.shapes["Sigma"][side]:
-                        return Match(Fit.NONE, UNFITTING, 0, (pair - {name}).pop())
+                is_new = name in pair and pair <= set(self.shapes)
+                if is_new and self.shapes[factor][1] != self.shapes["Sigma"][side]:
+                    return Match(Fit.NONE, UNFITTING, 0, (pair - {name}).pop())
         return Match(fit)
 
     def expected(self, name: str, near: Claim | None = None) -> Any:
@@ -245,6 +269,14 @@ class Frame:
         right = self.answers.get(name)
         if name == "components":
             return self.expected("V", near and near.transposed()).transposed()
+        if (
+            stem in ("scores", "u")
+            and self.answers.count("n") > len(near.cells if near else ()) + _LONG
+        ):
+            return right
+        if name == "Sigma" and near and near.shape in wholes.shapes(self.answers, name):
+            values = (*self.answers.get("singular_values"), *[ZERO] * min(near.shape))
+            return Matrix.diagonal_of(values, (near.shape[0], near.shape[1]))
         if name in COLUMNS and right is not None:
             fits = near is not None and near.shape in wholes.shapes(self.answers, name)
             columns: Sequence[Claim | None] = (
@@ -296,10 +328,7 @@ def _combined(basis: Sequence[Vector], coefficients: Sequence[Cell]) -> list[Cel
 
 
 def _agree(cells: Sequence[Cell], others: Sequence[Cell]) -> bool:
-    return all(
-        Cell(a.value, {**a.slack, REAL: a.room + b.room}).fit(b.value)
-        for a, b in zip(cells, others, strict=True)
-    )
+    return all(a.blurred(b.slack).fit(b.value) for a, b in zip(cells, others, strict=True))
 
 
 def _unit_cells(cells: Sequence[Cell], model: Vector) -> list[Cell]:

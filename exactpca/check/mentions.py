@@ -69,6 +69,8 @@ class Mentions:
             name = quantity(self._answers, canonical(symbol.name + symbol.index))
         except ProblemError:
             return None
+        if name == "Sigma" and self._answers.task == "pca" and name not in self.lines:
+            name = "S"
         if is_settled(self._answers, name):
             return name
         if len(symbol.name) > 1 or symbol.index:
@@ -84,13 +86,29 @@ class Mentions:
             formula = rewritten(formula, self._named_call)
             nodes = list(f.walk(formula))
         found = {}
+        is_shifted = line_name == "charpoly" and any(isinstance(x, f.Call | f.Fence) for x in nodes)
         for symbol in {x for x in nodes if isinstance(x, f.Sym)}:
-            if symbol.name == _IDENTITY and (size := self._answers.count("p")):
+            # A capital I is read as the imaginary unit, as SymPy prints it.
+            is_identity = symbol.name == _IDENTITY or (
+                is_shifted and symbol.name == "i" and self._has_matrix(nodes)
+            )
+            if is_identity:
+                formula = rewritten(
+                    formula, lambda x: f.Sym(_IDENTITY) if x == f.Sym("i") else None
+                )
+                symbol = f.Sym(_IDENTITY)
+            if is_identity and (size := self._answers.count("p")):
                 identity = Matrix.diagonal_of([ONE] * size)
                 found[symbol] = Mention(_IDENTITY, identity, identity, "", False)
             elif name := self.name_of(symbol, line_name):
                 found[symbol] = self._mention(name, frame)
         return formula, found
+
+    def _has_matrix(self, nodes: list[f.Formula]) -> bool:
+        names = ("A", "S", "R", "Sigma")
+        return any(
+            isinstance(x, f.Matrix) or (isinstance(x, f.Sym) and x.name in names) for x in nodes
+        )
 
     def _named_call(self, node: Any) -> f.Formula | None:
         if isinstance(node, f.Call) and node.name in _CALLS and len(node.arguments) == 1:

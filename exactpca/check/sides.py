@@ -20,7 +20,6 @@ from exactpca.exact.symbols import Scope
 from exactpca.model import formula as f
 from exactpca.read.evaluate import both_signs, evaluate, half_unit, numeral
 
-# However its decimals are combined, a result is not taken to be vaguer than this share of it.
 _VAGUEST = fmpq(1, 20)
 _MOVED = f.Sym("moved decimal")
 
@@ -127,8 +126,7 @@ class SideReader:
                         found[key] = max(found.get(key, fmpq(0)), bound(gap))
             for slack, found in zip(slacks[::-1], reach, strict=True):
                 slack |= {key: slack.get(key, 0) + gap for key, gap in found.items() if gap}
-        widest = max(decimals.values(), default=fmpq(0))
-        cells = (_capped(x, slack, widest) for x, slack in zip(entries, slacks, strict=True))
+        cells = (_capped(x, slack, decimals) for x, slack in zip(entries, slacks, strict=True))
         return Claim(tuple(cells), shape_of(value))
 
     def _decimals(self, formula: f.Formula) -> dict[f.Formula, fmpq]:
@@ -185,9 +183,14 @@ def _room(node: f.Formula) -> fmpq:
     return fmpq(0) if room * 4 > 1 and ("." not in digits or not numeral(digits)[0]) else room
 
 
-def _capped(x: Number, slack: dict[Part, fmpq], widest: fmpq) -> Cell:
-    sizes = (parts(x) or {}) if slack else {}
-    caps = {key: max(widest, bound(size) * _VAGUEST) for key, size in sizes.items()}
+def _capped(x: Number, slack: dict[Part, fmpq], decimals: dict[f.Formula, fmpq]) -> Cell:
+    """A result is not much vaguer than its vaguest decimal, however the arithmetic magnifies it."""
+    if not slack:
+        return Cell(x)
+    sizes = {node: numeral(_digits(node))[0] for node in decimals}
+    share = min(_VAGUEST, 3 * max(room / max(sizes[node], room) for node, room in decimals.items()))
+    widest = 2 * max(decimals.values())
+    caps = {key: max(widest, bound(size) * share) for key, size in (parts(x) or {}).items()}
     return Cell(x, {key: min(room, caps.get(key, widest)) for key, room in slack.items()})
 
 

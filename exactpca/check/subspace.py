@@ -192,6 +192,6 @@ def _pulled(x: Number, cell: Cell) -> Number:
         return cell.value
     gap = (x - cell.value) / Rational(cell.room)
     size = fmpq((bound(gap) * 1024).floor(), 1024)
-    return cell.value + Rational(cell.room * min(size, max(fmpq(19, 10) - size, 0))) * (
+    return cell.value + Rational(cell.room * min(size, max(fmpq(19, 10) - size, fmpq(0)))) * (
         gap.sign() or 0
     )

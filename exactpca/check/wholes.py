@@ -31,7 +31,7 @@ def fit(answers: Answers, name: str, claim: Claim, listed: Sequence[Cell]) -> Fi
     right, cells = answers.get(name), claim.cells
     if name in SPACES:
         return _basis(claim, right) or _basis(claim.transposed(), right)
-    if isinstance(right, Matrix) and claim.shape[1] == 1 == right.shape[0]:
+    if isinstance(right, Matrix) and claim.shape[-1] == 1 == right.shape[0]:
         claim = claim.transposed()
     if len(claim.shape) != len(shape_of(right)):
         return Fit.NONE
@@ -63,10 +63,11 @@ def fit(answers: Answers, name: str, claim: Claim, listed: Sequence[Cell]) -> Fi
 
 def ordered_pair(answers: Answers) -> Vector:
     """Two eigenvalues whose order depends on symbols, written with an absolute value."""
-    values = answers.get("eigenvalues") or ()
+    values: Vector = answers.get("eigenvalues") or ()
     if len(values) != 2 or not any(x.is_symbolic for x in values):
         return ()
-    total, gap = values[0] + values[1], absolute(values[0] - values[1])
+    first, second = values
+    total, gap = first + second, absolute(first - second)
     return () if gap.is_complex else ((total + gap) / 2, (total - gap) / 2)
 
 

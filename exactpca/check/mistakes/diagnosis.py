@@ -1,21 +1,25 @@
 """Every known slip that gives just the value of a wrong claim."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from exactpca.check.answers import FAILURES, Answers
 from exactpca.check.claims import Cell, Claim, entries_of, fit_any_order, pairing, shape_of
-from exactpca.check.frame import CLASHES, Frame, Match
+from exactpca.check.frame import CLASHES, SHAPE, Frame, Match
 from exactpca.check.mistakes.catalogue import MISTAKES, Slip
 from exactpca.check.mistakes.variants import Slips, resembles
 from exactpca.check.names import COLUMNS, DIAGONALS, LISTS, SIGNED, family
 from exactpca.check.subspace import fit_span
 from exactpca.derive.quantities import Kind, kind_of, split
 from exactpca.exact.number import Vector
+from exactpca.exact.work import Allowance
+
+Search = Callable[[Slips, Frame, str, Claim], Iterator[Slip]]
 
 # Rounding the wrong way, or cutting the digits off, lands within three half units.
 _ONE_DIGIT_OFF = 3
-_MOST_SIGNS = 8
+_MOST_SIGNS = 6
+_MOST_ROWS = 1000
 
 
 def diagnose(slips: Slips, frame: Frame, name: str, claim: Claim, match: Match) -> list[Slip]:
@@ -23,14 +27,24 @@ def diagnose(slips: Slips, frame: Frame, name: str, claim: Claim, match: Match) 
     found: dict[str, Slip] = {}
     if match.fault in MISTAKES:
         found[match.fault] = Slip(match.fault, claim.value, "clash", match.number, match.other)
-    searches = () if match.fault in CLASHES else (_variants, _shapes, _vectors, _signs, _digits)
-    for search in searches:
+    for search in _searches(frame.answers, match):
         try:
-            for slip in search(slips, frame, name, claim):
-                found.setdefault(slip.mistake, slip)
+            # The slips are shared by a class, so they are worked out before this claim's allowance.
+            attempts = search(slips, frame, name, claim)
+            with Allowance():
+                for slip in attempts:
+                    found.setdefault(slip.mistake, slip)
         except FAILURES:
             continue
     return [found[mistake] for mistake in MISTAKES if mistake in found]
+
+
+def _searches(answers: Answers, match: Match) -> Sequence[Search]:
+    if match.fault in (*CLASHES, "zero-vector"):
+        return ()
+    if match.fault == "wrong-pairing" or (match.fault == SHAPE and answers.count("n") > _MOST_ROWS):
+        return (_shapes,)
+    return _variants, _shapes, _vectors, _signs, _digits
 
 
 def _fits(answers: Answers, name: str, claim: Claim) -> bool:
@@ -40,10 +54,8 @@ def _fits(answers: Answers, name: str, claim: Claim) -> bool:
 def _variants(slips: Slips, frame: Frame, name: str, claim: Claim) -> Iterator[Slip]:
     answers, (pattern, number) = frame.answers, split(name)
     meanings = dict.fromkeys((number, *answers.meanings(number))) if number else [0]
-    for meant in (pattern.replace("#", str(k)) for k in meanings):
-        for slip in slips.of(meant):
-            if _gives(answers, name, claim, slip):
-                yield slip
+    known = [slip for k in meanings for slip in slips.of(pattern.replace("#", str(k)))]
+    return (slip for slip in known if _gives(answers, name, claim, slip))
 
 
 def _gives(answers: Answers, name: str, claim: Claim, slip: Slip) -> bool:
@@ -92,42 +104,49 @@ def _vectors(_: Slips, frame: Frame, name: str, claim: Claim) -> Iterator[Slip]:
     answers, stem, number = frame.answers, family(name), split(name)[1]
     if stem not in SIGNED or stem == "score" or answers.task == "eigen":
         return
-    if not claim.any_length and stem in ("u", "v", "scores") and not _fits(answers, name, claim):
-        is_right = _fits(answers, name, replace(claim, any_length=True))
-        # A vector that is merely rounded badly still has the right direction.
-        if (
-            is_right
-            and stem != "scores"
-            and not _fits(answers, name, claim.widened(_ONE_DIGIT_OFF))
-        ):
-            yield Slip("not-unit", claim.value, "length")
+    # A vector that is merely rounded badly has the right direction too.
+    if (
+        stem in ("u", "v")
+        and _fits(answers, name, replace(claim, any_length=True))
+        and not _fits(answers, name, claim.widened(_ONE_DIGIT_OFF))
+    ):
+        yield Slip("not-unit", claim.value, "length")
+    # The variants hold only the engine's own basis of a tied eigenspace.
     for k in answers.numbers if number else ():
-        if k not in answers.tied(number) and answers.get(other := f"{stem}{k}") is not None:
-            if _fits(answers, other, claim):
-                yield Slip("wrong-pairing", claim.value, "", k, other)
-                yield Slip("wrong-order", claim.value, "", k, other)
+        is_tied = len(answers.tied(k)) > 1 and k not in answers.tied(number)
+        if is_tied and _fits(answers, other := f"{stem}{k}", claim):
+            yield Slip("wrong-pairing", claim.value, "", k, other)
+            yield Slip("wrong-order", claim.value, "", k, other)
 
 
 def _signs(_: Slips, frame: Frame, name: str, claim: Claim) -> Iterator[Slip]:
     """Right but for the signs of some entries."""
     answers, stem = frame.answers, family(name)
-    if kind_of(name) is Kind.BOOLEAN or _fits(answers, name, claim):
+    if kind_of(name) is Kind.BOOLEAN:
         return
-    if name in ("eigenvalues", "singular_values", "D"):
-        right = entries_of(answers.get(name))
-        options = [[k for k, x in enumerate(right) if _same_sizes((c,), (x,))] for c in claim.cells]
-        is_signs = len(pairing(options)) == len(right) == len(options)
-    elif stem in SIGNED or split(name)[1]:
+    if stem in SIGNED or split(name)[1]:
         places = [i for i, cell in enumerate(claim.cells) if cell.value]
-        flips = (
-            ([i] for i in places)
-            if len(places) > _MOST_SIGNS or claim.shape[1:]
-            else _subsets(places)
+        is_simple = answers.task != "eigen" and all(
+            len(answers.tied(j)) == 1 for j in answers.numbers
         )
-        is_signs = any(_fits(answers, name, _flipped(claim, each)) for each in flips)
+        right = answers.get(name) if is_simple and stem != "u" else None
+        if right is not None and shape_of(right) == claim.shape and answers.meanings(1) == [1]:
+            if _same_sizes(claim.cells, entries_of(right)) and not _fits(answers, name, claim):
+                yield Slip("dropped-sign", claim.value)
+        elif len(places) <= _MOST_SIGNS**2 and not _fits(answers, name, claim):
+            is_few = len(places) <= _MOST_SIGNS and len(claim.shape) < 2
+            flips = _subsets(places) if is_few else ([i] for i in places)
+            if any(_fits(answers, name, _flipped(claim, each)) for each in flips):
+                yield Slip("dropped-sign", claim.value)
+        return
+    values = entries_of(answers.get(name)) if claim.shape == shape_of(answers.get(name)) else ()
+    if name in ("eigenvalues", "singular_values", "D"):
+        options = [
+            [k for k, x in enumerate(values) if _same_sizes((c,), (x,))] for c in claim.cells
+        ]
+        is_signs = len(pairing(options)) == len(options) and not fit_any_order(claim.cells, values)
     else:
-        right = answers.get(name)
-        is_signs = claim.shape == shape_of(right) and _same_sizes(claim.cells, entries_of(right))
+        is_signs = _same_sizes(claim.cells, values)
     if is_signs:
         yield Slip("dropped-sign", claim.value)
 
@@ -144,5 +163,8 @@ def _flipped(claim: Claim, places: list[int]) -> Claim:
 
 
 def _digits(_: Slips, frame: Frame, name: str, claim: Claim) -> Iterator[Slip]:
-    if not claim.is_exact and frame.copy().judge(name, claim.widened(_ONE_DIGIT_OFF)).fit:
+    # The room left by a calculation is no last digit.
+    rooms = [2 * room for cell in claim.cells for room in cell.slack.values()]
+    is_written_out = rooms and all(str(x.p * x.q).rstrip("0") == "1" for x in rooms)
+    if is_written_out and frame.copy().judge(name, claim.widened(_ONE_DIGIT_OFF)).fit:
         yield Slip("last-digit", claim.value)

@@ -8,9 +8,10 @@ from typing import Any
 
 from exactpca.check.answers import FAILURES, Altered, Answers
 from exactpca.check.claims import Claim, entries_of, fit_any_order, fit_either_sign, shape_of
+from exactpca.check.frame import Frame
 from exactpca.check.mistakes import rules
 from exactpca.check.mistakes.catalogue import Slip
-from exactpca.check.names import COLUMNS, DIAGONALS, LISTS, SIGNED, family
+from exactpca.check.names import COLUMNS, DIAGONALS, LISTS, SIGNED, SPACES, family
 from exactpca.derive.engine import Derivation
 from exactpca.derive.quantities import Kind, kind_of, split
 from exactpca.derive.rule import Compute, require
@@ -36,8 +37,8 @@ def slips(derivation: Derivation, name: str) -> dict[str, list[Any]]:
     found: dict[str, list[Any]] = {}
     for slip in Slips(answers).of(name):
         claim = Claim.of(slip.value)
-        known = (answers.get(name), *found.get(slip.mistake, ()))
-        if not any(resembles(name, claim, value) for value in known):
+        is_new = not any(resembles(name, claim, x) for x in found.get(slip.mistake, ()))
+        if is_new and claim.cells and not Frame(answers).judge(name, claim).fit:
             found.setdefault(slip.mistake, []).append(slip.value)
     return found
 
@@ -133,7 +134,7 @@ class Slips:
         if own.standardize and not is_scale_free and name not in ("S", "sd", "divisor"):
             settings = {x.name: getattr(own, x.name) for x in fields(own)}
             for divisor in ("n-1", "n"):
-                mixed = rules.MixedDivisors(**settings | {"divisor": divisor})
+                mixed = replace(rules.MixedDivisors(**settings), divisor=divisor)
                 target = "subject" if name == "R" else name
                 yield Slip("mixed-divisors", None, divisor), self._under(mixed, target)
         elif name == "R" and is_data:
@@ -241,7 +242,7 @@ class Slips:
         is_small = max(self._answers.count("n"), self._answers.count("p")) <= 10 * _HAND_SIZE
         if not is_small:
             return
-        if kind_of(name) is Kind.MATRIX and isinstance(q[name], Matrix):
+        if kind_of(name) is Kind.MATRIX and name not in SPACES:
             yield Slip("transposed", None), q[name].transposed
         if stem in ("v", "u") and number:
             whole = stem.upper()
@@ -281,7 +282,8 @@ class Slips:
             else:
                 ordered = self._mapped(name, lambda _, j: descending(diagonal)[j - 1])
                 yield Slip(mistake, None, "diagonal"), ordered
-        if stem not in _FROM_POLYNOMIAL or name == "D":
+        has_roots = q.spectrum.size < 3 or not q.spectrum.matrix.is_symbolic
+        if stem not in _FROM_POLYNOMIAL[: None if has_roots else 2] or name == "D":
             return
 
         def negated(place: int) -> Polynomial:
@@ -302,6 +304,11 @@ class Slips:
 
             def solved(polynomial: Callable[[], Polynomial] = polynomial) -> Derivation:
                 counts = {x: q[x] for x in ("n", "p") if q.has(x)}
-                return Derivation(q.problem, counts | {"charpoly": polynomial()})
+                wrong = polynomial()
+                return Derivation(
+                    q.problem,
+                    counts
+                    | {"charpoly": wrong, "det": wrong[-1] * (-1) ** size, "trace": -wrong[1]},
+                )
 
             yield Slip(mistake, None, how), self._in((mistake, how), solved, name)

@@ -6,12 +6,12 @@ from typing import Any
 
 from exactpca.check import evidence as proofs
 from exactpca.check.answers import FAILURES, Answers
-from exactpca.check.claims import Claim, entries_of, shape_of
+from exactpca.check.claims import Claim, shape_of
 from exactpca.check.findings import Finding, Link
 from exactpca.check.frame import BASIS, RENUMBERED, SHAPE, UNFITTING, Match
 from exactpca.check.mistakes import Slips
 from exactpca.check.mistakes.variants import resembles
-from exactpca.check.names import family
+from exactpca.check.names import COLUMNS, DIAGONALS, SPACES, family
 from exactpca.derive.engine import Derivation
 from exactpca.derive.quantities import split
 from exactpca.exact.number import Number
@@ -24,10 +24,11 @@ from exactpca.explain.symbols import IDENTITY, indexed
 from exactpca.model import formula as f
 from exactpca.model.document import Text
 from exactpca.model.formula import Formula
-from exactpca.notation.build import difference, length, over, times
+from exactpca.notation.build import difference, length, over, product, times, total
 
 _LONGEST_SIDE = 80
 _LONGEST_REASON = 300
+_TAKEN = "taken"
 _CLASHES = {
     "zero-vector": "The zero vector has no direction, so it does not count. {0} must have an entry"
     " that is not zero.",
@@ -38,8 +39,8 @@ _CLASHES = {
     "not-independent": "{0} is an eigenvector, but it adds no new direction to those that you have,"
     " such as {1}.",
     "multiplicity": "{0} repeats your {1}, but that eigenvalue does not occur so many times.",
-    "wrong-pairing": "{0} and your {1} belong to different eigenvalues, or take the same one under"
-    " two numbers.",
+    "wrong-pairing": "{0} goes with a different eigenvalue from your {1}.",
+    _TAKEN: "{0} goes with the eigenvalue that your {1} already has, under another number.",
     BASIS: "{0} goes with another choice of vectors for this repeated value, not with your {1}.",
     RENUMBERED: "{0} does not agree with your earlier {1}. Give each eigenvalue its own number.",
     UNFITTING: "The sizes of {0} and your {1} do not let them be multiplied. Make both thin or both"
@@ -79,7 +80,8 @@ class Messages:
         if finding.verdict != "wrong":
             return self._unexplained(finding)
         if finding.reason or finding.claim is None:
-            return (_sentence(finding.reason),)
+            # The engine goes on to say what else may be asked for, which is no help here.
+            return (_sentence(finding.reason.partition(". ")[0]),)
         try:
             with Allowance():
                 return self._wrong(finding, finding.claim)
@@ -133,6 +135,8 @@ class Messages:
         others = [description(x) for x in finding.mistakes[1:]]
         if others and finding.mistakes != ["wrong-pairing", "wrong-order"]:
             pieces.append(text("It could also come from {}.", listed(others, "or")))
+        if finding.ends_right:
+            pieces.append(text("The value that you end with is good."))
         return text(" ".join(["{}"] * len(pieces)), *pieces)
 
     def _link(self, link: Link) -> Text:
@@ -159,7 +163,8 @@ class Messages:
         if match.fault == "zero-vector" and not is_column:
             own = ("An eigenvector" if family(name) == "v" else "It",)
         other = values.symbol(match.other) if match.other else ""
-        template = _CLASHES[match.fault].replace("{0}", "{}")
+        is_taken = match.fault == "wrong-pairing" and split(match.other)[1] not in (0, match.number)
+        template = _CLASHES[_TAKEN if is_taken else match.fault].replace("{0}", "{}")
         found = text(template.replace("{1}", "{}"), own, *[other] * ("{1}" in template))
         if match.fault in ("sign-mismatch", BASIS) and finding.expected is not None:
             right = values.right(name, claim, finding.expected, *self._working(name))
@@ -177,8 +182,24 @@ class Messages:
             parts = page.put(answers.get(f"lambda{j}"), answers.get("total_variance"))
             return [
                 over(indexed("lambda", j), f.Words("total")),
-                *([over(*parts)] if parts else []),
+                *([over(parts[0], parts[1])] if parts else []),
             ]
+        if name in ("trace", "total_variance") and answers.get("spectrum") and page.problem.matrix:
+            diagonal = answers.get("subject").diagonal if answers.count("p") < 7 else ()
+            return [total(*parts)] if diagonal and (parts := page.put(*diagonal)) else []
+        if name == "det" and answers.get("spectrum") and answers.count("p") == 2:
+            parts = page.put(*answers.get("subject").entries)
+            return (
+                [difference(product(parts[0], parts[3]), product(parts[1], parts[2]))]
+                if parts
+                else []
+            )
+        if pattern == "cumulative#" and 1 < j < 7:
+            return [total(*(self._values.symbol(f"pve{k + 1}") for k in range(j)))]
+        if pattern == "sdev#":
+            return [f.Sqrt(indexed("lambda", j))]
+        if pattern == "variance#":
+            return [indexed("lambda", j)]
         if pattern == "s#":
             value = indexed("lambda", j)
             return [f.Sqrt(times(page.divisor, value) if answers.task == "pca" else value)]
@@ -187,26 +208,28 @@ class Messages:
     def _evidence(self, finding: Finding, claim: Claim, match: Match) -> Text:
         values, name, expected = self._values, finding.name, finding.expected
         right = values.right(name, claim, expected, *self._working(name))
-        wanted = shape_of(expected)
-        if expected is not None and (
-            match.fault == SHAPE or len(claim.cells) != len(entries_of(expected))
-        ):
-            if name == "charpoly":
-                return text(
-                    "This has degree {}, not {}. {}",
-                    str(len(claim.cells) - 1),
-                    str(wanted[0] - 1),
-                    right,
-                )
-            if _size(claim.shape) != _size(wanted) and wanted != (0,):
-                return text(
-                    "This is {}, where {} is needed. {}", _size(claim.shape), _size(wanted), right
-                )
-        proof = None if match.fault == SHAPE else proofs.evidence(self._answers, finding)
+        found = self._wrong_size(name, claim, expected, match)
+        proof = None if found or match.fault == SHAPE else proofs.evidence(self._answers, finding)
         if isinstance(proof, proofs.Entry):
             return values.entry(name, proof, len(claim.cells))
-        found = self._proof(proof, claim, name) if proof else text("This is not right.")
-        return text("{} {}", found, right) if right else found
+        if proof is not None:
+            found = self._proof(proof, claim, name)
+        return text("{}{}", found or "This is not right.", (" ", *right) if right else ())
+
+    def _wrong_size(self, name: str, claim: Claim, expected: Any, match: Match) -> Text:
+        wanted = shape_of(expected)
+        is_flexible = name in (*COLUMNS, *DIAGONALS, *SPACES, "singular_values")
+        if (
+            expected is None
+            or _size(claim.shape) == _size(wanted)
+            or (is_flexible and match.fault != SHAPE)
+        ):
+            return ()
+        if name == "charpoly":
+            return text(
+                "This has degree {}, not {}.", str(len(claim.cells) - 1), str(wanted[0] - 1)
+            )
+        return text("This is {}, where {} is needed.", _size(claim.shape), _size(wanted))
 
     def _proof(self, proof: proofs.Evidence, claim: Claim, name: str) -> Text:
         values, subject = self._values, self._values.page.subject
@@ -222,11 +245,22 @@ class Messages:
                 return text("With your vector, {} but {}. These should be equal.", left, right)
             case proofs.Residual(value):
                 shifted = f.Call("det", (difference(subject, times(f.Sym("lambda"), IDENTITY)),))
-                return text("With this value, {} is {}, not 0.", shifted, values.number(value))
-            case proofs.Invariant(total, own_total, right_total):
+                own_value = values.own(claim.cells[0])
+                size = (
+                    values.number(value)
+                    if claim.is_exact or value.is_symbolic
+                    else text("about {}", values.page.decimal(value))
+                )
+                rest = "not 0" if claim.is_exact else "and none of its roots rounds to that"
+                return text(
+                    "When {} is {}, {} is {}, {}.", f.Sym("lambda"), own_value, shifted, size, rest
+                )
+            case proofs.Percentage():
+                return text("A proportion is at most 1. For a percentage, add the sign %.")
+            case proofs.Invariant(which, own_total, right_total):
                 page = values.telling((own_total,), (right_total,))
                 verb, noun = (
-                    ("add up", "trace") if total == "trace" else ("multiply", "determinant")
+                    ("add up", "trace") if which == "trace" else ("multiply", "determinant")
                 )
                 own_text, right_text = (
                     values.number(own_total, page),

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from exactpca.check.claims import Claim
+from exactpca.check.claims import Claim, Fit
+from exactpca.check.evidence import first_wrong_entry
 from exactpca.check.mistakes import Slip
 from exactpca.check.mistakes.rules import other_divisor
 from exactpca.check.names import family
@@ -77,26 +78,28 @@ class SlipWording:
         if slip.mistake in ("last-digit", "dropped-sign") and not slip.how:
             return self._nearly(slip)
         body, *working = self._body(slip)
-        verb = "is" if self._claim.is_exact else "matches"
+        is_same = self._claim.is_exact or (is_single and self._claim.fit(slip.value) is Fit.EXACT)
+        verb = "is" if is_same else "matches"
         right = self._values.right(self._name, self._claim, self._expected, *working)
         return text("{} {} {}{}", own, verb, body, (" ", *right) if right else ())
 
     def _nearly(self, slip: Slip) -> Text:
-        values, claim = self._values, self._claim
-        right = values.right(self._name, claim, self._expected)
+        values, claim, expected = self._values, self._claim, self._expected
+        right = values.right(self._name, claim, expected)
+        if slip.mistake == "dropped-sign" and claim.shape:
+            return text("This would be right with other signs on some entries. {}", right)
         if slip.mistake == "dropped-sign":
-            return text(
-                "Only {} wrong. {}", "the signs are" if claim.shape else "the sign is", right
-            )
-        cell = claim.cells[0]
-        if claim.shape or not isinstance(self._expected, Number) or self._expected.is_symbolic:
+            return text("This would be right with the other sign. {}", right)
+        if not isinstance(expected, Number) or expected.is_symbolic:
+            entry = first_wrong_entry(self._answers, self._name, claim, expected)
+            right = values.entry(self._name, entry, len(claim.cells)) if entry else right
             return text("This is close, but not correctly rounded. {}", right)
-        places = places_of(cell)
-        finer = values.page_for(places + 2).decimal(self._expected)
+        places = places_of(claim.cells[0])
+        finer = values.page_for(places + 2).decimal(expected)
         return text(
             "This is close, but the last digit is off: {}, which to your number of places is {}.",
             f.Chain(values.symbol(self._name), (("≈", finer),)),
-            values.page_for(places).decimal(self._expected),
+            values.page_for(places).decimal(expected),
         )
 
     def _exact(self, name: str) -> Formula:
@@ -189,6 +192,10 @@ class SlipWording:
             square = power(indexed("s", self._number))
             inside = self._page.exact(self._expected * self._expected, 24)
             return (text("{}. Take its square root.", square), f.Sqrt(inside or square))
+        if family(self._name) == "v" and not self._answers.derivation.is_given(
+            f"partial{self._number}"
+        ):
+            return (text("what you get by dividing by the squared length. Take its square root."),)
         return (text("what you get by leaving out a square root."),)
 
     def _not_unit(self, slip: Slip) -> tuple[Any, ...]:
@@ -207,11 +214,12 @@ class SlipWording:
             if not self._claim.is_exact and not size.is_symbolic:
                 shown = text("about {}", self._page.decimal(size))
             template = (
-                "the right direction, but its squared length is {}, not 1. Divide it by its length."
+                "a vector in the right direction, but its squared length is {}, not 1."
+                " Divide it by its length."
             )
             return (text(template, shown),)
         if family(self._name) in ("u", "v"):
-            return (text("the right directions, but each must be scaled to length 1."),)
+            return (text("a matrix of the right directions. Scale each column to length 1."),)
         return (text("what you get from an eigenvector that is not scaled to length 1."),)
 
     def _wrong_order(self, slip: Slip) -> tuple[Any, ...]:
@@ -245,16 +253,23 @@ class SlipWording:
         if self._answers.count("p") > 2:
             return (
                 text(
-                    "what you get by adding all the products in a determinant. Half of them are subtracted."
+                    "what you get by adding all the products in a determinant, when half of them"
+                    " should be subtracted."
                 ),
             )
         (_, b), (c, _) = self._answers.get("spectrum").matrix.rows
-        template = "what you get by adding the product of the off-diagonal entries, {}, in the determinant. It is subtracted."
+        template = (
+            "what you get by adding the product of the off-diagonal entries, {}, which a"
+            " determinant subtracts."
+        )
         return (text(template, self._values.number(b * c)),)
 
     def _trace_sign(self, _: Slip) -> tuple[Any, ...]:
         size = self._answers.count("p")
-        template = "what you get with the wrong sign on the term in {}. After {} comes minus the trace, which is {}."
+        template = (
+            "what you get with the wrong sign on the term in {}. Beside {}, its coefficient"
+            " is minus the trace, and the trace is {}."
+        )
         trace = self._values.number(self._answers.get("trace"))
         return (text(template, power(LAMBDA, size - 1), power(LAMBDA, size), trace),)
 

@@ -7,20 +7,21 @@ from typing import Any
 from flint import fmpq
 
 from exactpca.check.answers import Answers
-from exactpca.check.claims import Cell, Claim, shape_of
+from exactpca.check.claims import Cell, Claim, entries_of, shape_of
 from exactpca.check.evidence import Entry, first_wrong_entry
 from exactpca.check.names import SIGNED, SPACES, family
-from exactpca.exact.number import Number, Rational, Vector
+from exactpca.derive.quantities import split
+from exactpca.exact.number import Number, Rational, Vector, is_integer
 from exactpca.exact.rounding import decimals, rounded
 from exactpca.explain.page import Page
-from exactpca.explain.prose import counted, text
+from exactpca.explain.prose import capitalized, count_word, listed, text
 from exactpca.explain.style import Style
 from exactpca.explain.symbols import LAMBDA, words
 from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
 from exactpca.model.document import Text
 from exactpca.model.formula import Formula
-from exactpca.notation.build import decimal, length, power, related
+from exactpca.notation.build import decimal, equal, length, power, related, transposed
 
 _MOST_PLACES = 40
 _MOST_ENTRIES = 16
@@ -54,6 +55,9 @@ class Values:
         return self.page_for(places if places < _MOST_PLACES else self._places)
 
     def symbol(self, name: str) -> Formula:
+        """Scores keep the name that the student typed."""
+        if family(name) in ("score", "scores"):
+            return f.Sym(family(name), str(split(name)[1] or ""))
         return self.page.symbol(name)
 
     def own(self, cell: Cell) -> Text:
@@ -74,10 +78,12 @@ class Values:
         return (formula,) if length(formula) <= _LONGEST * 2 else ("a very long value",)
 
     def vector(self, left: Formula, vector: Vector, page: Page, is_rounded: bool) -> Formula:
+        links = page.column(vector)
         if is_rounded and not any(x.is_symbolic for x in vector):
-            entries = f.Vector(tuple(map(page.cell, vector)))
-            return related(left, ("≈", f.Decorated(entries, "transpose")))
-        return related(left, *page.column(vector))
+            links = [("≈", transposed(f.Vector(tuple(map(page.cell, vector)))))]
+        if isinstance(left, f.Chain):
+            return related(left.first, *left.links, *links)
+        return related(left, *links)
 
     def right(self, name: str, claim: Claim, expected: Any, *working: Formula) -> Text:
         """A sentence that gives the right value, or the first entry of it that the claim misses."""
@@ -86,35 +92,47 @@ class Values:
         if isinstance(expected, bool):
             return text("The answer is {}.", "yes" if expected else "no")
         least = max(map(places_of, claim.cells))
-        page, symbol = self.page_for(max(self._places, least)), self.symbol(name)
         if isinstance(expected, Number):
-            page = self.telling((claim.cells[0].value,), (expected,), least)
-            if isinstance(symbol, f.Words) or name == "k":
+            page, symbol = (
+                self.telling((claim.cells[0].value,), (expected,), least),
+                self.symbol(name),
+            )
+            if isinstance(symbol, f.Words):
                 return text("Here {} is {}.", words(name), self._worked(page, expected, *working))
             stated = page.states(symbol, *working, value=expected, always_decimal=bool(least))
             return text("Here {}.", stated)
         rows, *columns = shape_of(expected)
         if rows * max(columns, default=1) > _MOST_ENTRIES:
-            is_alike = claim.shape == shape_of(expected) and family(name) != "v"
-            entry = first_wrong_entry(name, claim, expected) if is_alike else None
+            entry = first_wrong_entry(self.answers, name, claim, expected)
             return self.entry(name, entry, rows) if entry else ()
         if not rows:
             return text("This subspace holds only the zero vector, so write {}.", f.Num("0"))
-        opening = "One right answer is" if family(name) in SIGNED or name in SPACES else "Here"
+        page = self.page_for(max(self._places, least))
         if name == "charpoly":
-            return text("It should be {}.", page.notation.polynomial(expected, LAMBDA))
+            return text("The polynomial is {}.", page.notation.polynomial(expected, LAMBDA))
+        # Decimals are answered in decimals, which can be compared at a glance.
+        is_rounded = (
+            bool(least)
+            and not all(x.is_symbolic or is_integer(x) for x in entries_of(expected))
+            and not any(x.is_symbolic for x in entries_of(expected))
+        )
+        opening = "One right answer is" if family(name) in SIGNED else "Here"
         if isinstance(expected, Matrix):
+            link = page.matrix(expected)
+            if is_rounded:
+                link = ("≈", f.Matrix(tuple(tuple(map(page.cell, row)) for row in expected.rows)))
             if name in SPACES:
-                symbol = f.Sym("B")
                 return text(
-                    "One basis is the columns of {}.", related(symbol, page.matrix(expected))
+                    "One basis is the columns of {}{}.", "about " * (link[0] == "≈"), link[1]
                 )
-            return text("{} {}.", opening, related(symbol, page.matrix(expected)))
+            return text("{} {}.", opening, related(self.symbol(name), link))
         if family(name) in SIGNED:
-            return text("{} {}.", opening, page.states(symbol, *working, value=expected))
+            left = equal(self.symbol(name), *working)
+            return text("{} {}.", opening, self.vector(left, expected, page, is_rounded))
         relation, entries = page.row(expected)
-        listed = f.Vector(f.parts(entries), bare=True)
-        return text("Here {} are {}{}.", words(name), "about " * (relation == "≈"), listed)
+        shown = tuple(map(page.cell, expected)) if is_rounded else f.parts(entries)
+        about = "about " * (is_rounded or relation == "≈")
+        return text("Here {} are {}{}.", words(name), about, listed(shown))
 
     def _worked(self, page: Page, value: Number, *working: Formula) -> Text:
         return (page.states(*working, value=value),) if working else self.number(value, page)
@@ -130,6 +148,7 @@ class Values:
         else:
             place = text("The coefficient of {}", power(LAMBDA, count - entry.row))
         others = entry.wrong_count - 1
-        rest = f"It differs in {counted(others, 'more place')}." if others else "The rest is right."
+        rest = f"{capitalized(count_word(others))} more {'is' if others == 1 else 'are'} wrong too."
+        rest = rest if others else "The rest is right."
         own, right = self.own(entry.own), self.number(entry.right, page)
         return text("{} should be {}, not {}. {}", place, right, own, rest)
