@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from exactpca.api.report import ClassReport, Report
     from exactpca.api.solution import Solution
     from exactpca.api.tasks import eigen, pca, solve, svd
+    from exactpca.api.tutorial import Tutorial, derivation, tutorial
 
 __all__ = [
     "ClassReport",
@@ -32,10 +33,13 @@ __all__ = [
     "ReadError",
     "Report",
     "Solution",
+    "Tutorial",
+    "derivation",
     "eigen",
     "pca",
     "solve",
     "svd",
+    "tutorial",
 ]
 
 # These load on first use, so that `exactpca --help` does not wait for SymPy.
@@ -43,10 +47,13 @@ _HOMES = {
     "ClassReport": "report",
     "Report": "report",
     "Solution": "solution",
+    "Tutorial": "tutorial",
+    "derivation": "tutorial",
     "eigen": "tasks",
     "pca": "tasks",
     "solve": "tasks",
     "svd": "tasks",
+    "tutorial": "tutorial",
 }
 
 if not TYPE_CHECKING:

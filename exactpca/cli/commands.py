@@ -2,7 +2,7 @@
 
 import click
 
-from exactpca.cli import checking, solving
+from exactpca.cli import checking, explaining, solving
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -23,3 +23,4 @@ main.add_command(solving.svd)
 main.add_command(solving.pca)
 main.add_command(solving.solve)
 main.add_command(checking.check)
+main.add_command(explaining.explain)

@@ -8,6 +8,7 @@ import exactpca
 from exactpca.cli.base import Command
 from exactpca.cli.options import flag, output_options, pca_options, problem_options, table_options
 from exactpca.cli.output import Output
+from exactpca.explain.topics import TOPICS
 
 _RANK = click.option("--k", metavar="K", help="Add the best rank-K approximation.")
 _CANDIDATE = click.option("--c", metavar="VECTOR", help="A direction to test, such as (1,1).")
@@ -82,22 +83,34 @@ def pca(data: str | None, **options: Any) -> None:
 
 
 @click.command(cls=Command)
-@click.argument("problem", metavar="SHEET")
+@click.argument("sheets", metavar="SHEET...", nargs=-1, required=True)
+@click.option("--explain", metavar="TOPIC", help=f"A derivation in front: {', '.join(TOPICS)}.")
+@click.option(
+    "--question", "questions", metavar="SHEET", multiple=True, help="A question behind; repeatable."
+)
 @click.option("--task", metavar="TASK", help="pca, eigen or svd.")
 @pca_options
 @flag("--full", "Make U and V square.")
 @problem_options
 @output_options()
 @table_options
-def solve(problem: str, **options: Any) -> None:
+def solve(
+    sheets: tuple[str, ...], explain: str | None, questions: tuple[str, ...], **options: Any
+) -> None:
     """Any problem sheet: givens and settings, written as name = value.
 
-    SHEET is typed text, a file, or - for standard input.
+    SHEET is typed text, a file, or - for standard input. Several give one document of worked
+    examples, and the options apply to them all.
 
     \b
     Examples:
       exactpca solve "n = 9; lambda1 = 5.5" --find s1
       exactpca solve "eigenvalues = 3.6, 1.9, 1.0, 0.5; threshold = 80%"
       exactpca solve "mean = (6,4); v1 = (0.75, ?); x = (4,6)"
+      exactpca solve "S = [4 2; 2 4]" --explain lagrange --question "S = [2 1; 1 2]"
     """
-    Output(options).send(exactpca.solve(problem, **options))
+    output = Output(options)
+    if len(sheets) == 1 and explain is None and not questions:
+        output.send(exactpca.solve(sheets[0], **options))
+    else:
+        output.send(exactpca.tutorial(sheets, explain=explain, questions=questions, **options))

@@ -62,6 +62,8 @@ def short_answer(worked: Worked, style: Style) -> Text:
         sentences.append(text("{}.", _joined(clauses, "; ")))
     if page.definitions():
         sentences.append(text("Here {}.", _joined(page.definitions(), ", ")))
+    if page.definitions():
+        sentences.append(text("Here {}.", listed(page.definitions())))
     sentences += [x.text for x in provisos(page, wanted) if isinstance(x, Paragraph) and x.text]
     return text("(Answer: {})", _joined(sentences, " "))
 
