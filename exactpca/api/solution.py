@@ -45,7 +45,8 @@ class Solution(Printable):
 
     @property
     def inputs(self) -> tuple[Path, ...]:
-        return ()
+        paths = (self._sheet.path, *(grid.path for grid in self._sheet.matrices.values()))
+        return tuple(path for path in paths if path)
 
     @property
     def contradictions(self) -> list[str]:

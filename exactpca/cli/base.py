@@ -1,6 +1,7 @@
 """How every command treats its arguments and its failures."""
 
 import re
+from itertools import pairwise
 from typing import Any
 
 import click
@@ -19,9 +20,15 @@ class Command(click.Command):
     """A matrix that starts with a minus sign is an argument, not an option."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        takes_value = {
+            name
+            for option in self.params
+            if isinstance(option, click.Option) and not option.is_flag
+            for name in option.opts
+        }
         shielded = [
-            _SHIELD + arg if arg[:1] == "-" and arg != "-" and not _OPTION.fullmatch(arg) else arg
-            for arg in args
+            _SHIELD + arg if _is_negative(arg) and before not in takes_value else arg
+            for before, arg in pairwise(["", *args])
         ]
         rest = super().parse_args(ctx, shielded)
         ctx.params = {name: _unshielded(value) for name, value in ctx.params.items()}
@@ -37,6 +44,10 @@ class Command(click.Command):
         except KeyboardInterrupt:
             click.echo(err=True)
             raise click.exceptions.Exit(130) from None
+
+
+def _is_negative(argument: str) -> bool:
+    return len(argument) > 1 and argument[0] == "-" and not _OPTION.fullmatch(argument)
 
 
 def _unshielded(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from exactpca.model.dataset import Dataset, Origin
 from exactpca.model.formula import Chain, Formula, Relation
@@ -34,6 +35,8 @@ class Grid:
 
     cells: Dataset | Formula
     origin: Origin = field(default_factory=Origin)
+    path: Path | None = None
+    """The file that it came from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,3 +49,5 @@ class Sheet:
     """`A`, `X`, `Z`, `S`, `R`, `gram` and `Sigma`."""
     statements: tuple[Statement, ...] = ()
     """Every other given."""
+    path: Path | None = None
+    """The file that it came from."""

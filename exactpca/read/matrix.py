@@ -52,6 +52,10 @@ def read_matrix(source: object, options: TableOptions = DEFAULTS) -> Grid:
 
 
 def read_source(source: Source, options: TableOptions) -> Grid:
+    return replace(_grid(source, options), path=source.path)
+
+
+def _grid(source: Source, options: TableOptions) -> Grid:
     with placed(source.name):
         head = source.head()
         if head.startswith(b"PK\x03\x04"):

@@ -39,7 +39,8 @@ def read_sheet(source: "str | os.PathLike[str]", options: TableOptions = DEFAULT
     found = sources.locate(source, most=limits.TYPED_CHARACTERS)
     with placed(found.name):
         text = found.as_text().text(limits.TYPED_CHARACTERS)
-        return _sheet(text, found.path.parent if found.path else Path(), options)
+        sheet = _sheet(text, found.path.parent if found.path else Path(), options)
+    return replace(sheet, path=found.path)
 
 
 def _sheet(text: str, folder: Path, options: TableOptions) -> Sheet:
