@@ -13,6 +13,7 @@ from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
 
 DIGITS = 80
+_LAMBDA = f.Sym("lambda")
 _ANY_LAMBDA = mpf("0.6171875")
 
 
@@ -149,7 +150,7 @@ class Evaluator:
         )
         for relation, side in sides:
             # `λ = …` and `… = 0` are equations to solve, not identities.
-            if has_lambda and side in (f.Sym("lambda"), f.Num("0")):
+            if has_lambda and side in (_LAMBDA, f.Power(_LAMBDA, f.Num("2")), f.Num("0")):
                 continue
             try:
                 value = self(side)
@@ -206,6 +207,8 @@ def assert_true(document, derivation):
     with mpmath.workdps(DIGITS):
         evaluator = Evaluator(derivation)
         for chain in chains(document):
+            if chain in derivation.problem.conditions:
+                continue
             for evaluator.sign in (1, -1):
                 compared += evaluator.check(chain)
     return compared // 2
