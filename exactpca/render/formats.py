@@ -49,6 +49,10 @@ def render_text(document: Document, format: str, *, standalone: bool, width: int
             from exactpca.render import markdown
 
             return markdown.render(document)
+        case "html":
+            from exactpca.render import html
+
+            return html.render(document, standalone)
     if format in BINARY_FORMATS:
         raise OutputError(f"The format {format} is not text. Write it to a file.")
     raise OutputError(f"There is no document format {format!r}. Choose from {', '.join(FORMATS)}.")
@@ -56,6 +60,15 @@ def render_text(document: Document, format: str, *, standalone: bool, width: int
 
 def render_bytes(document: Document, format: str) -> bytes:
     """A whole file."""
+    match format:
+        case "pdf":
+            from exactpca.render import pdf
+
+            return pdf.render(document)
+        case "docx":
+            from exactpca.render import word
+
+            return word.render(document)
     return render_text(document, format, standalone=True).encode()
 
 

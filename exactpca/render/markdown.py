@@ -1,19 +1,54 @@
 """A document as Markdown with `$` mathematics, as GitHub and Jupyter read it."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterable
 from textwrap import indent
 
 from exactpca.model import document as d
 from exactpca.model.figure import Figure
-from exactpca.render.tex import aligned
+from exactpca.render.drawing.svg import svg
+from exactpca.render.math.boxes import Box, Row, Token
 from exactpca.render.math.fit import fit
 from exactpca.render.math.latex import Speller
 from exactpca.render.page import PAGE, inline_parts
 from exactpca.render.tables import is_numeric
+from exactpca.render.tex import aligned
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#]")
-_MATH = Speller()
+_LIST_MARK = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])(?=[-= ]|$)")
+_PERCENT = Token("mark", "%")
+_IN_MATH = {character: "\\" + character for character in "#$%&_"} | {
+    "\\": r"\backslash",
+    "{": r"\lbrace",
+    "}": r"\rbrace",
+    "[": r"\lbrack",
+    "]": r"\rbrack",
+    "<": r"{\lt}",
+    ">": r"{\gt}",
+    "|": r"\vert",
+    "*": r"{\ast}",
+    "~": r"{\sim}",
+    "^": r"{\wedge}",
+    "`": r"\text{‘}",
+}
+_SPECIAL = re.compile(f"([{re.escape(''.join(_IN_MATH))}])")
+
+
+class _WebSpeller(Speller):
+    """MathJax knows no escapes inside text, and Markdown may get at a formula before it does."""
+
+    def text(self, text: str) -> str:
+        pieces = filter(None, _SPECIAL.split(text))
+        return "{" + "".join(_IN_MATH.get(piece, rf"\text{{{piece}}}") for piece in pieces) + "}"
+
+    def box(self, box: Box) -> str:
+        if isinstance(box, Token) and box.kind == "relation" and box.text in "<>":
+            return r"\lt" if box.text == "<" else r"\gt"
+        return super().box(box)
+
+
+_MATH = _WebSpeller()
 
 
 def render(document: d.Document) -> str:
@@ -29,9 +64,12 @@ def _block(block: d.Block) -> str:
         case d.Heading(text, level):
             return f"{'#' * level} {_text((text,))}"
         case d.Paragraph(text, lead):
-            return ((f"**{_text((lead,))}** " if lead else "") + _text(text)).strip()
+            opening = f"**{_text((lead.strip(),))}** " if lead.strip() else ""
+            return _LIST_MARK.sub(r"\1\\\2", (opening + _text(text)).strip())
         case d.Display():
-            return "\n\n".join(f"$$\n{aligned(stack, _MATH)}\n$$" for stack in fit(block, PAGE))
+            return "\n\n".join(
+                f"$$\n{_guarded(aligned(stack, _MATH))}\n$$" for stack in fit(block, PAGE)
+            )
         case d.Table(header, rows):
             rule = ["--:" if is_numeric(block, at) else ":--" for at in range(len(header))]
             lines = [map(_text, header), rule, *(map(_text, row) for row in rows)]
@@ -41,14 +79,26 @@ def _block(block: d.Block) -> str:
                 f"{number}. " + indent(_blocks(item), " " * len(f"{number}. ")).lstrip()
                 for number, item in enumerate(items, 1)
             )
-        case Figure(_, caption):
-            return _text(caption)
+        case Figure(_, caption, alt):
+            data = b64encode(svg(block, paper=True).encode()).decode()
+            return f"![{_text((alt,))}](data:image/svg+xml;base64,{data})\n\n{_text(caption)}"
         case d.PageBreak():
             return "---"
 
 
 def _text(text: d.Text) -> str:
     return "".join(
-        _MARKUP.sub(r"\\\g<0>", part) if isinstance(part, str) else f"${_MATH.row(sum(part, ()))}$"
+        _MARKUP.sub(r"\\\g<0>", part) if isinstance(part, str) else _inline(sum(part, ()))
         for part in inline_parts(text, PAGE)
     )
+
+
+def _inline(row: Row) -> str:
+    if row[-1:] == (_PERCENT,):
+        return _inline(row[:-1]) + "%"
+    return "$" + re.sub(r"\\\\(\[4pt\])?", r"\\cr ", _guarded(_MATH.row(row))) + "$"
+
+
+def _guarded(formula: str) -> str:
+    r"""GitHub drops the backslash of `\,` and takes `}_` for the start of emphasis."""
+    return formula.replace(r",\,", ", ").replace(r"\,", r"\thinspace{}").replace("}_", "} _ ")

@@ -1,7 +1,9 @@
 """The page that LaTeX, PDF and Word share: 11 point type between margins of 2.4 cm."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from exactpca.model.document import Text
 from exactpca.render.characters import printable
@@ -12,7 +14,10 @@ from exactpca.render.math.typeset import typeset
 PAGE = Room(width=41.5, height=50, scales=(1.0, 0.9, 0.8, 0.7))
 """In ems, small enough for both A4 and US Letter."""
 LIST_INDENT = 2.6
+SHORT_TABLE = 15
+"""A table of at most so many rows stays on one page."""
 _TALLEST_INLINE = 6.0
+_LONG_WORD = re.compile(r"\S{21,}|[^\s\0-\u2e7f]{11,}")
 
 
 def inline_parts(text: Text, room: Room) -> Iterator[str | list[Row]]:
@@ -24,3 +29,13 @@ def inline_parts(text: Text, room: Room) -> Iterator[str | list[Row]]:
         else:
             row = typeset(part)
             yield [row] if room.takes(row) else runs(row, room)
+
+
+def breakable(text: str) -> list[str]:
+    """The text cut inside each word that is too long for a narrow column."""
+    cuts = [
+        cut
+        for word in _LONG_WORD.finditer(text)
+        for cut in range(word.start() + 8, word.end() - 2, 4)
+    ]
+    return [text[start:stop] for start, stop in pairwise([0, *cuts, len(text)])]

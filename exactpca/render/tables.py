@@ -1,6 +1,7 @@
 """Fits a table to a width: smaller type, then wrapped cells, then blocks of columns."""
 
 from dataclasses import dataclass
+from math import inf
 
 from exactpca.model.document import Paragraph, Table, Text
 from exactpca.model.formula import Words
@@ -53,6 +54,8 @@ def fit_table(table: Table, room: Room, *, linear: bool = False) -> list[Part | 
     cells = zip(table.header, *table.rows, strict=True)
     natural = [max(map(measure, column)) for column in cells]
     gap = room.column_gap
+    # Small type is wider than its size suggests.
+    scales = room.scales[:3]
     numeric = [is_numeric(table, column) for column in range(len(natural))]
 
     def part(chosen: list[int], cap: float, scale: float) -> Part:
@@ -70,10 +73,8 @@ def fit_table(table: Table, room: Room, *, linear: bool = False) -> list[Part | 
         parts = [part(everything, cap, scale)]
     else:
         need = sum(natural) + gap * len(natural)
-        scale = (
-            next((size for size in room.scales if need * size <= room.width), 0) or room.scales[-1]
-        )
-        width = room.width / scale
+        scale = next((size for size in scales if need * size * 1.06 <= room.width), 0) or scales[-1]
+        width = room.width / (scale * 1.06 if scale < 1 else 1)
         first = min(natural[0], width / 3)
         cap = width - first - 2 * gap
         sizes = [min(size, cap) for size in natural[1:]]
@@ -107,3 +108,7 @@ def _as_paragraphs(table: Table) -> list[Paragraph]:
         for label, *cells in table.rows
         for name, cell in zip(names, cells, strict=True)
     ]
+
+
+def cell_room(column: Column) -> Room:
+    return Room(column.width if column.wraps else inf)

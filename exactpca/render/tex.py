@@ -1,21 +1,21 @@
 """A document as LaTeX: a whole file, or a fragment to paste."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from exactpca.model import document as d
 from exactpca.model.figure import Figure
+from exactpca.render.characters import printable
+from exactpca.render.drawing.tikz import tikz
+from exactpca.render.math.boxes import Row, is_tall
 from exactpca.render.math.fit import Stack, fit
 from exactpca.render.math.latex import Speller, concatenate, escape, guard_line
 from exactpca.render.math.split import Room
-from exactpca.render.page import LIST_INDENT, PAGE, inline_parts
-from exactpca.render.tables import Part, fit_table
+from exactpca.render.page import LIST_INDENT, PAGE, SHORT_TABLE, breakable, inline_parts
+from exactpca.render.tables import Part, cell_room, fit_table
+from exactpca.render.tex_preamble import preamble
 
 _SECTIONS = {1: "section", 2: "subsection"}
-_SIZES = {1.0: "", 0.9: r"\small", 0.8: r"\footnotesize", 0.7: r"\scriptsize"}
-_SHORT_TABLE = 15
-_LONG_WORD = re.compile(r"\S{17,}")
+_SIZES = {0.9: r"\small", 0.8: r"\footnotesize", 0.7: r"\scriptsize"}
 _MATH = Speller()
 
 
@@ -23,12 +23,7 @@ def render(document: d.Document, standalone: bool) -> str:
     body = _blocks(document.blocks, PAGE) + "\n"
     if not standalone:
         return body
-    return (
-        "% !TeX program = pdflatex\n\\documentclass[11pt]{article}\n"
-        "\\usepackage[margin=2.4cm]{geometry}\n\\usepackage{amsmath,array,graphicx,longtable}\n"
-        "\\setlength{\\parindent}{0pt}\n\\setlength{\\parskip}{0.5em}\n"
-        f"\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
-    )
+    return f"{preamble(body)}\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
 
 
 def _blocks(blocks: Iterable[d.Block], room: Room) -> str:
@@ -57,34 +52,39 @@ def _block(block: d.Block, room: Room) -> str:
             inner = room.narrowed(LIST_INDENT)
             body = "\n\n".join(rf"\item {guard_line(_blocks(item, inner))}" for item in items)
             return f"\\begin{{enumerate}}\n{body}\n\\end{{enumerate}}" if items else ""
-        case Figure(_, caption):
-            return _text(caption, room)
+        case Figure(_, caption, alt):
+            drawing = tikz(block, lambda label: _text(label, PAGE))
+            return (
+                f"% Figure: {escape(printable(alt))}\n\\begin{{center}}\n{drawing}\\\\*\n"
+                f"{{\\small {_text(caption, room)}\\par}}\n\\end{{center}}"
+            )
         case d.PageBreak():
             return r"\newpage"
 
 
 def _text(text: d.Text, room: Room) -> str:
     return "".join(
-        _prose(part)
+        r"\allowbreak{}".join(map(escape, breakable(part)))
         if isinstance(part, str)
-        else r"\("
-        + concatenate(w for run in part for w in (r"\allowbreak", _MATH.row(run)))
-        .removeprefix(r"\allowbreak")
-        .lstrip()
-        + r"\)"
+        else _inline(part)
         for part in inline_parts(text, room)
     )
 
 
-def _prose(text: str) -> str:
-    return escape(text)
+def _inline(runs: list[Row]) -> str:
+    # A line that is all digits has no space to stretch, so the breaks bring some.
+    words = [
+        word for run in runs for word in (r"\allowbreak\hskip0pt plus.5pt\relax", _MATH.row(run))
+    ]
+    return rf"\({concatenate(words[1:])}\)"
 
 
 def aligned(stack: Stack, speller: Speller) -> str:
     if len(stack.lines) == 1:
         return speller.row(stack.lines[0].head + stack.lines[0].body)
     lines = (guard_line(f"{speller.row(head)}&{speller.row(body)}") for head, body in stack.lines)
-    return "\\begin{aligned}\n" + "\\\\\n".join(lines) + "\n\\end{aligned}"
+    roomy = any(is_tall(body) for _, body in stack.lines)
+    return "\\begin{aligned}\n" + f"\\\\{'[3pt]' * roomy}\n".join(lines) + "\n\\end{aligned}"
 
 
 def _display(stack: Stack) -> str:
@@ -96,11 +96,7 @@ def _display(stack: Stack) -> str:
 
 def _table(part: Part) -> str:
     def line(row: tuple[d.Text, ...]) -> str:
-        cells = (
-            _text(cell, replace(PAGE, width=column.width) if column.wraps else PAGE)
-            for cell, column in zip(row, part.columns, strict=True)
-        )
-        return guard_line(" & ".join(cells)) + r" \\"
+        return guard_line(" & ".join(map(_text, row, map(cell_room, part.columns)))) + r" \\"
 
     columns = "".join(
         rf">{{\raggedright\arraybackslash}}p{{{column.width:.1f}em}}"
@@ -108,6 +104,14 @@ def _table(part: Part) -> str:
         else "lr"[column.numeric]
         for column in part.columns
     )
-    lines = [rf"\begin{{longtable}}{{{columns}}}", line(part.table.header) + r" \hline\endhead"]
-    lines += [*map(line, part.table.rows), r"\end{longtable}"]
-    return "{" + _SIZES[part.scale] + "\n" + "\n".join(lines) + "}"
+    long = len(part.table.rows) > SHORT_TABLE or any(column.wraps for column in part.columns)
+    name = "longtable" if long else "tabular"
+    header = line(part.table.header) + r" \hline" + r"\endhead" * long
+    body = "\n".join([header, *map(line, part.table.rows)])
+    settings = _SIZES.get(part.scale, "") + r"\setlength{\tabcolsep}{0.45em}" * (
+        len(part.columns) > 5
+    )
+    if r"\frac" in body or r"\sqrt" in body:
+        settings += r"\renewcommand{\arraystretch}{1.4}"
+    table = f"{settings}\n\\begin{{{name}}}{{{columns}}}\n{body}\n\\end{{{name}}}"
+    return f"{{{table}}}" if long else f"\\begin{{center}}{table}\n\\end{{center}}"

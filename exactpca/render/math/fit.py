@@ -40,13 +40,18 @@ class Stack:
     scale: float = 1.0
 
 
-def fit(display: Display, room: Room, *, linear: bool = False) -> list[Stack]:
+def closed_rows(display: Display, *, linear: bool = False) -> list[Row]:
+    """Each formula with the punctuation behind it."""
     rows = [typeset(formula, linear=linear) for formula in display.formulas]
+    end = printable(display.end)
+    ending = (Token("mark" if end in (".", ",", ";", ":") else "text", end),) if end else ()
+    return [(*row, _STOP) for row in rows[:-1]] + [row + ending for row in rows[-1:]]
+
+
+def fit(display: Display, room: Room, *, linear: bool = False) -> list[Stack]:
+    rows = closed_rows(display, linear=linear)
     if not rows:
         return []
-    end = printable(display.end)
-    ending = (Token("mark" if end in ".,;:" else "text", end),) if end else ()
-    rows = [(*row, _STOP) for row in rows[:-1]] + [rows[-1] + ending]
     if room.takes(together := joined(rows, GAP)):
         return [Stack((Line((), together),))]
     scale = _scale(rows, room)
@@ -59,7 +64,7 @@ def _scale(rows: list[Row], room: Room) -> float:
     """Only a matrix is worth smaller type: anything else breaks well."""
     needs = []
     for row in rows:
-        first, *others = _sides(row)
+        first, *others = sides(row)
         head = room.measure(first) if others and _is_head(first, room) else 0
         needs += [
             head + room.measure((box, Token("relation", "="), COMMA))
@@ -70,7 +75,7 @@ def _scale(rows: list[Row], room: Room) -> float:
     return next((scale for scale in room.scales if need * scale <= room.width), room.scales[-1])
 
 
-def _sides(row: Row) -> list[Row]:
+def sides(row: Row) -> list[Row]:
     """Cuts before each relation."""
     cuts = [place for place, box in enumerate(row) if place and is_a(box, "relation")]
     return [row[start:stop] for start, stop in zip([0, *cuts], [*cuts, len(row)], strict=True)]
@@ -81,7 +86,7 @@ def _is_head(side: Row, room: Room) -> bool:
 
 
 def _lines(row: Row, room: Room) -> list[Line]:
-    first, *others = sides = _sides(row)
+    first, *others = pending = sides(row)
     if room.takes(row):
         return [Line(first, row[len(first) :]) if others else Line((), row)]
     head: Row = ()
@@ -89,10 +94,10 @@ def _lines(row: Row, room: Room) -> list[Line]:
         beside = room.narrowed(room.measure(first))
         # Aligning is not worth breaking a side that would fit on a line of its own.
         if all(beside.takes(side) or not room.takes(side) for side in others):
-            head, sides, room = first, others, beside
+            head, pending, room = first, others, beside
     bodies: list[Row] = []
     may_extend = False
-    for side in sides:
+    for side in pending:
         if may_extend and room.takes(bodies[-1] + side):
             bodies[-1] += side
         elif room.takes(side):

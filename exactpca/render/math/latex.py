@@ -58,7 +58,14 @@ _ESCAPES = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "`": r"\textasciigrave{}",
+        "−": r"\ensuremath{-}",
+        "ᵀ": r"\ensuremath{^\mathsf{T}}",
+        "\ufffd": "?",
+        "\xa0": "~",
     }
+    | {symbol: rf"\ensuremath{{{command}}}" for symbol, command in SYMBOLS.items()}
+    | {digit: rf"\textsubscript{{{value}}}" for value, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+    | {digit: rf"\textsuperscript{{{value}}}" for value, digit in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 )
 PMATRIX_COLUMNS = 10
 

@@ -1,0 +1,1 @@
+"""Figures in print. `layout` places every shape once; the other modules spell the shapes."""

@@ -1,0 +1,112 @@
+"""A document as one HTML file that works offline, or as a fragment for a notebook."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from dataclasses import replace
+from html import escape
+from importlib.resources import files
+
+from exactpca.model import document as d
+from exactpca.model.figure import Figure
+from exactpca.render.characters import printable
+from exactpca.render.drawing.svg import svg
+from exactpca.render.math.boxes import Row
+from exactpca.render.math.fit import closed_rows, sides
+from exactpca.render.math.latex import latex
+from exactpca.render.math.mathml import spell
+from exactpca.render.math.split import runs
+from exactpca.render.page import LIST_INDENT, PAGE, inline_parts
+from exactpca.render.tables import Part, fit_table
+
+# The browser breaks lines between pieces. Only what cannot be cut to a phone's width scrolls.
+_PHONE = replace(PAGE, width=17)
+_PRINT = PAGE.narrowed(LIST_INDENT + 2)
+_BODY_STYLE = (
+    ":root { color-scheme: light dark; }\n"
+    "body { font: 17px Georgia, serif; max-width: 46em; margin: 0 auto; padding: 1em; }\n"
+    "@media print { body { font-size: 10.5pt; padding: 0; } }\n"
+)
+
+
+def render(document: d.Document, standalone: bool) -> str:
+    assets = files("exactpca.render") / "assets"
+    # Without a mathematics font, which many systems lack, brackets and roots do not grow.
+    font = b64encode((assets / "math.woff2").read_bytes()).decode()
+    style = (
+        f'@font-face {{ font-family: "Exactpca Math"; src: url(data:font/woff2;base64,{font}); }}\n'
+        + (assets / "page.css").read_text("utf-8")
+    )
+    body = f'<div class="exactpca">\n{_blocks(document.blocks)}\n</div>\n'
+    if not standalone:
+        return f"<style>\n{style}</style>\n{body}"
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(printable(document.title))}</title>\n"
+        f"<style>\n{_BODY_STYLE}{style}</style>\n</head>\n<body>\n{body}"
+        f"<script>\n{(assets / 'page.js').read_text('utf-8')}</script>\n</body>\n</html>\n"
+    )
+
+
+def _blocks(blocks: Iterable[d.Block]) -> str:
+    return "\n".join(map(_block, blocks))
+
+
+def _block(block: d.Block) -> str:
+    match block:
+        case d.Heading(text, level):
+            return f"<h{level}>{_text((text,))}</h{level}>"
+        case d.Paragraph(text, lead):
+            opening = f"<strong>{_text((lead,))}</strong> " if lead else ""
+            return f"<p>{opening}{_text(text)}</p>"
+        case d.Display(formulas):
+            source = escape(r",\qquad ".join(map(latex, formulas)))
+            flows = "".join(f'<div class="flow">{_pieces(row)}</div>' for row in closed_rows(block))
+            return f'<div class="display" data-latex="{source}"><div class="scroll flow">{flows}</div></div>'
+        case d.Table():
+            return "\n".join(
+                _table(part) if isinstance(part, Part) else _block(part)
+                for part in fit_table(block, replace(_PRINT, scales=(1.0,), column_gap=1.3))
+            )
+        case d.Numbered(items, steps):
+            body = "".join(f"<li>{_blocks(item)}</li>\n" for item in items)
+            return f'<ol class="{"steps" if steps else "items"}">\n{body}</ol>'
+        case Figure(_, caption):
+            return f"<figure>{svg(block, paper=False)}<figcaption>{_text(caption)}</figcaption></figure>"
+        case d.PageBreak():
+            return "<hr>"
+
+
+def _math(row: Row) -> str:
+    return f"<math>{spell(row)}</math>"
+
+
+def _pieces(row: Row) -> str:
+    return "".join(
+        _math(run)
+        for side in sides(row)
+        for run in ([side] if _PHONE.takes(side) else runs(side, _PRINT, blocks=True))
+    )
+
+
+def _text(text: d.Text) -> str:
+    return "".join(
+        escape(part) if isinstance(part, str) else "<wbr>".join(map(_math, part))
+        for part in inline_parts(text, _PHONE)
+    )
+
+
+def _table(part: Part) -> str:
+    def line(row: tuple[d.Text, ...], tag: str) -> str:
+        cells = (
+            f"<{tag}{style}>{_text(cell)}</{tag}>" for cell, style in zip(row, styles, strict=True)
+        )
+        return f"<tr>{''.join(cells)}</tr>\n"
+
+    styles = [
+        ' class="wraps"' if column.wraps else ' class="number"' * column.numeric
+        for column in part.columns
+    ]
+    body = "".join(line(row, "td") for row in part.table.rows)
+    head = line(part.table.header, "th")
+    return f'<div class="scroll"><table><thead>{head}</thead><tbody>\n{body}</tbody></table></div>'

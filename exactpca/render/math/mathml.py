@@ -1,0 +1,76 @@
+"""Formulas as MathML Core, which browsers set by themselves."""
+
+from html import escape
+
+from exactpca.render.math.boxes import (
+    SUMMATION,
+    TRANSPOSE,
+    Box,
+    Fraction,
+    Grid,
+    Group,
+    Overbar,
+    Root,
+    Row,
+    Scripts,
+    Token,
+    is_a,
+    is_tall,
+)
+
+_SPACES = {"thin": 0.17, "indent": 1, "gap": 2}
+_TIGHT = ' lspace="0" rspace="0" stretchy="false"'
+
+
+def spell(row: Row) -> str:
+    return f"<mrow>{''.join(map(_box, row))}</mrow>"
+
+
+def _operator(text: str, attributes: str = "") -> str:
+    return f"<mo{attributes}>{escape(text.replace('-', '−').replace('·', '⋅'))}</mo>"
+
+
+def _fenced(left: str, inside: str, right: str, *, tall: bool) -> str:
+    style = ' stretchy="true" symmetric="true" lspace="0" rspace="0"' if tall else _TIGHT
+    return f"<mrow>{_operator(left, style)}{inside}{_operator(right, style)}</mrow>"
+
+
+def _box(box: Box) -> str:
+    match box:
+        case Token("number", text):
+            return f"<mn>{escape(text)}</mn>"
+        case Token("letter" | "name", text):
+            upright = text.isupper() and not text.isascii()
+            return f'<mi mathvariant="normal">{text}</mi>' if upright else f"<mi>{text}</mi>"
+        case Token("text", text):
+            return f"<mtext>{escape(text).replace(' ', '&#160;')}</mtext>"
+        case Token("space", size):
+            return f'<mspace width="{_SPACES[size]}em"></mspace>'
+        case Token("sign" | "mark", text) if box != SUMMATION:
+            return "<mi>𝖳</mi>" if box == TRANSPOSE else _operator(text, _TIGHT)
+        case Token("operator", text):
+            return _operator(text, ' form="infix"')
+        case Token(_, text):
+            return _operator(text)
+        case Fraction(top, bottom):
+            return f"<mfrac>{spell(top)}{spell(bottom)}</mfrac>"
+        case Root(body):
+            return f"<msqrt>{spell(body)}</msqrt>"
+        case Overbar(body) if len(body) == 1 and is_a(body[0], "letter"):
+            return f'<mover accent="true">{spell(body)}{_operator("¯", _TIGHT)}</mover>'
+        case Overbar(body):
+            return f'<mrow style="border-top:0.05em solid;padding-top:0.1em">{spell(body)}</mrow>'
+        case Scripts(base, below, above):
+            tag = "msubsup" if below and above else "msub" if below else "msup"
+            tag = "munderover" if base == SUMMATION else tag
+            return (
+                f"<{tag}>{_box(base)}{''.join(spell(row) for row in (below, above) if row)}</{tag}>"
+            )
+        case Group(body, left, right):
+            return _fenced(left, spell(body), right, tall=is_tall(body))
+        case Grid(rows, determinant, note):
+            lines = ("".join(f"<mtd>{spell(cell)}</mtd>" for cell in row) for row in rows)
+            table = "<mtable>" + "".join(f"<mtr>{line}</mtr>" for line in lines) + "</mtable>"
+            left, right = ("|", "|") if determinant else ("(", ")")
+            text = _fenced(left, table, right, tall=True)
+            return f"<munder>{text}{_box(Token('text', note))}</munder>" if note else text

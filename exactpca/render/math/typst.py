@@ -1,0 +1,71 @@
+"""Formulas in the notation of Typst, which sets the PDF."""
+
+from exactpca.render.math.boxes import (
+    SUMMATION,
+    TRANSPOSE,
+    Box,
+    Fraction,
+    Grid,
+    Group,
+    Overbar,
+    Root,
+    Row,
+    Scripts,
+    Token,
+    is_a,
+    is_tall,
+)
+
+_SPACES = {"thin": "thin", "indent": "quad", "gap": "wide"}
+
+
+def string(text: str) -> str:
+    """A literal, in which no character is markup."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def spell(row: Row) -> str:
+    return " ".join(map(_box, row)) or '""'
+
+
+def _symbol(text: str) -> str:
+    if text == "-":
+        return "minus"
+    return "\\" + text if text.isascii() and not text.isalnum() else text
+
+
+def _box(box: Box) -> str:
+    match box:
+        case Token("number", text):
+            return text if text[0].isdigit() and text[-1].isdigit() else string(text)
+        case Token("text" | "name", text):
+            return f'class("normal", upright({string(text)}))'
+        case Token("space", size):
+            return _SPACES[size]
+        case Token("letter", text) if text.isupper() and not text.isascii():
+            return f"upright({text})"
+        case Token("operator", text):
+            return f'class("binary", {_symbol(text)})'
+        case Token("sign" | "mark", text) if box != SUMMATION:
+            return "sans(upright(T))" if box == TRANSPOSE else f'class("normal", {_symbol(text)})'
+        case Token(_, text):
+            return _symbol(text)
+        case Fraction(top, bottom):
+            return f"frac({spell(top)}, {spell(bottom)})"
+        case Root(body):
+            return f"sqrt({spell(body)})"
+        case Overbar(body):
+            return f"{'macron' if len(body) == 1 and is_a(body[0], 'letter') else 'overline'}({spell(body)})"
+        case Scripts(base, below, above):
+            scripts = "".join(
+                f", {at}: {spell(row)}" for at, row in (("b", below), ("t", above)) if row
+            )
+            return f"attach({_box(base)}{scripts})"
+        case Group(body, left, right) if is_tall(body):
+            return f"lr({_symbol(left)} {spell(body)} {_symbol(right)})"
+        case Group(body, left, right):
+            return f'class("opening", {_symbol(left)}) {spell(body)} class("closing", {_symbol(right)})'
+        case Grid(rows, determinant, note):
+            cells = "; ".join(", ".join(map(spell, row)) for row in rows)
+            text = f"mat(delim: {string('|' if determinant else '(')}, {cells})"
+            return f"attach(limits({text}), b: {string(note)})" if note else text
