@@ -35,3 +35,9 @@ def test_matrices(case):
             image, vector = matrix * vectors[:, j], vectors[:, j]
             assert_small(vector.H * vector - mpmath.eye(1))
             assert_small((image - vector * (vector.H * image)[0]) / mpmath.mnorm(matrix, 1))
+
+
+def test_an_svd_with_symbols_under_its_roots_is_written_out():
+    solution = exactpca.svd("[[a,1],[b,2]]")
+    assert "Check." in solution.to_text()
+    assert_same(solution["U"] * solution["Sigma"] * solution["V"].T, solution["A"])

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from exactpca.derive import verify
 from exactpca.exact.number import dot, is_deferred
 from exactpca.exact.roots import add_up
+from exactpca.exact.tidy import is_plain
 from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import display, say
@@ -102,6 +103,9 @@ def _eigenvectors(page: Page, found: Collection[str]) -> list[Block]:
 def _multiplied_back(page: Page) -> list[Block]:
     q = page.q
     if max(q.matrix("table").shape) > _HAND_SIZE or any(g.degree > 2 for g in q.spectrum.factors):
+        return []
+    # Roots with symbols in them can be equal without reducing to one form.
+    if any(x.is_symbolic and not is_plain(x) for x in q["singular_values"]):
         return []
     verify.confirm_product(q["table"], q["U"], q["Sigma"], q.matrix("V").transposed())
     chain = equal(times(U, SIGMA, transposed(V)), page.exact_matrix(q["table"]), page.table)
