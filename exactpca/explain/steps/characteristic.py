@@ -330,7 +330,7 @@ def named_roots(page: Page, factor: Factor, subject: tuple[str | Formula, ...]) 
     found = [g for root in factor.roots for g in generators(root) if isinstance(g, RootGenerator)]
     family = found[0].family
     names = listed(page.number(root) for root in family.roots)
-    if family.roots[0] is factor.roots[0]:
+    if family.roots[0] == factor.roots[0]:
         yield say("{} has no short formula for its roots, so they are left as {}.", subject, names)
         return
     own = page.notation.polynomial(family.polynomial, f.Sym(page.free_letter("tuy")))
