@@ -339,7 +339,7 @@ def test_rounded_givens_are_not_held_to_exact_identities(topic):
 
 
 def test_a_symbol_of_the_problem_does_not_name_the_direction():
-    assert "Se = λe" in exactpca.derivation("lagrange", "S = [[a,1],[1,a]]").to_text(width=200)
+    assert "Su = λu" in exactpca.derivation("lagrange", "S = [[a,1],[1,a]]").to_text(width=200)
 
 
 def test_a_plain_matrix_is_taken_for_what_the_topic_needs():

@@ -61,14 +61,23 @@ def test_the_full_shape():
 
 def test_json_is_a_list_of_the_solutions():
     together = json.loads(run(FIRST, SECOND, "--question", ASKED, "--format", "json").stdout)
-    assert together == [json.loads(run(x, "--format", "json").stdout) for x in (FIRST, SECOND, ASKED)]
+    assert together == [
+        json.loads(run(x, "--format", "json").stdout) for x in (FIRST, SECOND, ASKED)
+    ]
 
 
 def test_options_apply_to_every_sheet_and_to_the_derivation():
     sheet = "X = [[1],[3]]"
     whole = exactpca.tutorial([sheet], explain="svd-covariance", questions=sheet, divisor="n")
-    assert [x["values"]["eigenvalues"][0]["exact"] for x in json.loads(whole.to_json())] == ["1"] * 2
+    assert [x["values"]["eigenvalues"][0]["exact"] for x in json.loads(whole.to_json())] == [
+        "1"
+    ] * 2
     assert "S = ZᵀZ/n." in whole.to_text(width=300)
+
+
+def test_a_problem_reads_the_same_the_second_time():
+    sheet = "A = [[a,1,0],[1,b,1],[0,1,3]]; find = lambda1"
+    assert exactpca.solve(sheet).to_text() == exactpca.solve(sheet).to_text()
 
 
 def test_solutions_may_stand_for_sheets():
@@ -111,7 +120,12 @@ def answer_of(sheet):
         ("S = [[3,0],[0,1]]", "λ₁ = 3, λ₂ = 1; v₁ = (1, 0)ᵀ, v₂ = (0, 1)ᵀ.)"),
         ("S = [[4,0],[0,1]]; c = (1,1); find = is_eigenvector_c", "c is not an eigenvector"),
         ("A = [[2,1],[0,2]]", "A is not diagonalizable"),
-        ("A = [[14,4,13],[4,6,5],[13,5,13]]", "0.3241, the roots of λ³ - 33λ² + 134λ - 40"),
+        ("A = [[14,4,13],[4,6,5],[13,5,13]]", "the roots of λ³ - 33λ² + 134λ - 40"),
+        (
+            "A = [[a,1,0],[1,b,1],[0,1,2]]; find = eigenvalues",
+            "The eigenvalues λⱼ are the roots of",
+        ),
+        ("task = svd; A = [[3,0],[4,5]]", "≈ [[6.7082, 0], [0, 2.2361]]"),
         ("A = [[1,rho],[rho,1]]", "descending order when ρ ≥ 0"),
         ("n = 4; s1 = 2; lambda1 = 1.1", "contradicts"),
     ],

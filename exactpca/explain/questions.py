@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from exactpca.derive.goals import goals
 from exactpca.derive.quantities import split
 from exactpca.derive.reconcile import Worked
-from exactpca.exact.number import Number, Vector
+from exactpca.exact.number import Number, Rational, Vector
 from exactpca.explain.page import Page
 from exactpca.explain.prose import led, listed, say, text
 from exactpca.explain.provisos import provisos
@@ -20,7 +20,7 @@ from exactpca.model.formula import Formula
 from exactpca.notation.build import length, related
 
 _INLINE_ROWS, _INLINE_LENGTH = 2, 30
-_MATRIX_SIDE, _MATRIX_LENGTH = 4, 110
+_MATRIX_SIDE, _MATRIX_LENGTH = 4, 90
 _STEMS = {"singular_values": "s", "sdev": "sdev", "pve": "pve"}
 _LETTERED = {"lambda#", "s#", "sdev#", "variance#", "pve#", "score#", "quadratic_c", "n", "p"}
 _LETTERED |= {"v#", "u#", "scores#", "mean", "c", "x", "gram", "Sigma", "pseudoinverse", "scores"}
@@ -56,12 +56,12 @@ def short_answer(worked: Worked, style: Style) -> Text:
         asked = [name for name in wanted if name not in _UNASKED[page.task]]
         if page.task == "svd":
             asked.sort(key=lambda name: {"U": 0, "Sigma": 1}.get(name, 2))
-    clauses = [_clause(page, name) for name in asked]
+    # A root with symbols in it may have nothing to show but its name.
+    clauses = [x for name in asked if (x := _clause(page, name)) not in ((), (page.symbol(name),))]
     sentences: list[Text] = [(contradiction.message,) for contradiction in worked.contradictions]
     if clauses:
         sentences.append(text("{}.", _joined(clauses, "; ")))
-    if page.definitions():
-        sentences.append(text("Here {}.", _joined(page.definitions(), ", ")))
+    sentences += _roots(page, wanted)
     if page.definitions():
         sentences.append(text("Here {}.", listed(page.definitions())))
     sentences += [x.text for x in provisos(page, wanted) if isinstance(x, Paragraph) and x.text]
@@ -83,7 +83,7 @@ def _clause(page: Page, name: str) -> Text:
     if name == "divisor":
         return text("the divisor is {}", page.states(page.divisor, value=value))
     if name == "eigenvalues":
-        return text("{}{}", _joined(eigenvalue_list(page, value), ", "), _their_source(page, value))
+        return _joined(eigenvalue_list(page, value), ", ")
     if name in _STEMS:
         each = [_stated(page, f"{_STEMS[name]}{j}") for j in range(1, len(value) + 1)]
         return _joined(each, ", ")
@@ -101,6 +101,8 @@ def _clause(page: Page, name: str) -> Text:
         about = "" if page.links(value)[0][0] == "=" else "about "
         return text("{} is {}{}", words(name), about, page.value(value))
     relation, written = page.row(value)
+    if relation == "=" and not all(isinstance(x, Rational) or x.is_symbolic for x in value):
+        written = related(written, ("≈", f.Vector(tuple(map(page.cell, value)))))
     return text("{} are {}{}", words(name), "" if relation == "=" else "about ", written)
 
 
@@ -120,15 +122,18 @@ def _vectors(page: Page) -> Iterator[Formula]:
         yield related(name, *page.column(column, rounded=True))
 
 
-def _their_source(page: Page, values: Vector) -> Text:
-    """What makes eigenvalues exact when only their decimals are short enough to show."""
-    is_shown = all(
-        page.exact(x) not in (None, indexed("lambda", j)) for j, x in enumerate(values, 1)
-    )
-    if is_shown or not page.q.has("charpoly"):
-        return ()
-    written = short_polynomial(page, page.q["charpoly"])
-    return text(", the roots of {}", written) if written else ()
+def _roots(page: Page, wanted: list[str]) -> Iterator[Text]:
+    """What makes eigenvalues exact when the answer has only their names or their decimals."""
+    found = {fact.name for fact in page.q.trace(wanted)}
+    if not {"eigenvalues", "charpoly"} <= found:
+        return
+    values, polynomial = page.q.vector("eigenvalues"), page.q["charpoly"]
+    stated = (page.states(indexed("lambda", j), value=x) for j, x in enumerate(values, 1))
+    if all(isinstance(x, f.Chain) and x.links[0][0] == "=" for x in stated):
+        return
+    if any(x.is_symbolic for x in values) or short_polynomial(page, polynomial):
+        written = page.notation.polynomial(polynomial, LAMBDA)
+        yield text("The eigenvalues {} are the roots of {}.", indexed("lambda", "j"), written)
 
 
 def _about(page: Page, vector: Vector) -> Text:
@@ -137,14 +142,18 @@ def _about(page: Page, vector: Vector) -> Text:
 
 
 def _matrix(page: Page, name: str, value: Matrix) -> Text:
-    relation, written = page.matrix(value)
-    is_lettered = name in _LETTERED
-    if max(value.shape) > _MATRIX_SIDE or length(written) > _MATRIX_LENGTH:
+    links = [page.matrix(value)]
+    is_small = max(value.shape) <= _MATRIX_SIDE
+    if is_small and links[0][0] == "=" and not (value.is_rational or value.is_symbolic):
+        links.append(("≈", f.Matrix(tuple(tuple(map(page.cell, row)) for row in value.rows))))
+    if not is_small or any(length(side) > _MATRIX_LENGTH for _, side in links):
         # A line cannot break inside a matrix, but it can inside a list of columns.
-        subject = page.symbol(name) if is_lettered else words(name)
         columns = listed(_about(page, column) for column in value.columns)
-        return text("column by column, {}: {}", subject, columns)
-    if is_lettered:
-        return (related(page.symbol(name), (relation, written)),)
-    verb = "is" if name == "approximation" else "are"
-    return text("{} {} {}{}", words(name), verb, "" if relation == "=" else "about ", written)
+        if name in _LETTERED:
+            return text("the columns of {} are {}", page.symbol(name), columns)
+        return text("{}, column by column: {}", words(name), columns)
+    if name in _LETTERED:
+        return (related(page.symbol(name), *links),)
+    (relation, first), *rest = links
+    verb, about = "is" if name == "approximation" else "are", "" if relation == "=" else "about "
+    return text("{} {} {}{}", words(name), verb, about, related(first, *rest))

@@ -8,11 +8,17 @@ from exactpca.exact.number import ONE as UNIT
 from exactpca.exact.number import ZERO as NOUGHT
 from exactpca.exact.number import Vector, compare, dot
 from exactpca.explain.page import Page
-from exactpca.explain.prose import display, say
+from exactpca.explain.prose import counted, display, say
 from exactpca.explain.steps.characteristic import eigenvalue_list, short_polynomial
 from exactpca.explain.symbols import LAMBDA, indexed, quadratic, shifted
-from exactpca.explain.topics.numbers import agreed, all_agreed, first_components, products
-from exactpca.explain.topics.numbers import require_exact_vectors, subject
+from exactpca.explain.topics.numbers import (
+    agreed,
+    all_agreed,
+    first_components,
+    products,
+    require_exact_vectors,
+    subject,
+)
 from exactpca.explain.topics.topic import (
     LAMBDA_1,
     LAMBDA_J,
@@ -221,7 +227,9 @@ def _gradient(page: Page, letters: Letters) -> Iterator[Block]:
     matrix, unknowns = subject(page), _entries(page, letters)
     if not unknowns:
         yield say(
-            "This is {} equations, one for each row of {}.", str(matrix.shape[0]), letters.matrix
+            "That makes {}, one for each row of {}.",
+            counted(matrix.shape[0], "equation"),
+            letters.matrix,
         )
         return
     yield say("Entry by entry,")
@@ -245,14 +253,16 @@ def _numbers(page: Page) -> list[int]:
 
 def _candidates(page: Page, letters: Letters) -> Iterator[Block]:
     q, numbers = page.q, _numbers(page)
-    if q.has("spectrum") and (polynomial := short_polynomial(page, q["charpoly"])):
-        yield say("The equation is {}, with the roots", equal(polynomial, ZERO))
-    else:
+    if not q.has("spectrum"):
         yield say("The eigenvalue is" if len(numbers) == 1 else "The eigenvalues include")
-    if q.has("spectrum"):
-        yield display(*eigenvalue_list(page, q["eigenvalues"]))
-    else:
         yield display(*(page.states(indexed("lambda", j), value=q[f"lambda{j}"]) for j in numbers))
+    else:
+        if polynomial := short_polynomial(page, q["charpoly"]):
+            yield say("The equation is {}.", equal(polynomial, ZERO))
+        # Roots with symbols in them may have nothing to show but their names.
+        if roots := eigenvalue_list(page, q["eigenvalues"]):
+            yield say("The roots are")
+            yield display(*roots)
     yield say(
         "The unit eigenvector{}",
         " is" if len(numbers) == 1 else "s are" if len(numbers) == q.count("p") else "s begin with",

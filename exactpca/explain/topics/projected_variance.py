@@ -15,8 +15,8 @@ from exactpca.explain.topics.numbers import (
     brief,
     products,
     projected,
+    subject,
 )
-from exactpca.explain.topics.numbers import require_exact_vectors, subject
 from exactpca.explain.topics.topic import (
     V_1,
     Z_I,

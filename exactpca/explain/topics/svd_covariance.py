@@ -16,8 +16,8 @@ from exactpca.explain.topics.numbers import (
     brief,
     first_components,
     projected,
+    subject,
 )
-from exactpca.explain.topics.numbers import require_exact_vectors, subject
 from exactpca.explain.topics.topic import LAMBDA_J, V_1, V_J, Letters, P, Step, Topic, variance
 from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
@@ -160,8 +160,8 @@ def topic(letters: Letters) -> Topic:
             say("The columns of {} are the principal directions, in order of variance.", V),
         ],
         takeaway=say(
-            "The SVD and the covariance matrix give the same components on different scales. {} is"
-            " the length of a vector of scores, {} is its sum of squares, and only {} is its"
+            "The SVD and the covariance matrix give the same components on different scales. A"
+            " vector of scores has the length {} and the sum of squares {}; only {} is its"
             " variance.",
             _S_J,
             power(_S_J),

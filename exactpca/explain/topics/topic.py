@@ -29,7 +29,7 @@ class Letters:
 
     @staticmethod
     def of(page: Page) -> "Letters":
-        return Letters(page.subject, page.table, page.divisor, f.Sym(page.free_letter("aewg")))
+        return Letters(page.subject, page.table, page.divisor, f.Sym(page.free_letter("auwg")))
 
     def averaged(self, body: Formula) -> Formula:
         return times(f.Frac(ONE, self.divisor), over_rows(body))
