@@ -24,6 +24,7 @@ _PRINT = PAGE.narrowed(LIST_INDENT + 2)
 _BODY_STYLE = (
     ":root { color-scheme: light dark; }\n"
     "body { font: 17px Georgia, serif; max-width: 46em; margin: 0 auto; padding: 1em; }\n"
+    "@media (max-width: 30em) { body { font-size: 15px; } }\n"
     "@media print { body { font-size: 10.5pt; padding: 0; } }\n"
 )
 
@@ -62,7 +63,8 @@ def _block(block: d.Block) -> str:
         case d.Display(formulas):
             source = escape(r",\qquad ".join(map(latex, formulas)))
             flows = "".join(f'<div class="flow">{_pieces(row)}</div>' for row in closed_rows(block))
-            return f'<div class="display" data-latex="{source}"><div class="scroll flow">{flows}</div></div>'
+            body = f'<div class="scroll flow">{flows}</div>'
+            return f'<div class="display" data-latex="{source}">{body}</div>'
         case d.Table():
             return "\n".join(
                 _table(part) if isinstance(part, Part) else _block(part)
@@ -72,7 +74,8 @@ def _block(block: d.Block) -> str:
             body = "".join(f"<li>{_blocks(item)}</li>\n" for item in items)
             return f'<ol class="{"steps" if steps else "items"}">\n{body}</ol>'
         case Figure(_, caption):
-            return f"<figure>{svg(block, paper=False)}<figcaption>{_text(caption)}</figcaption></figure>"
+            drawing = svg(block, paper=False)
+            return f"<figure>{drawing}<figcaption>{_text(caption)}</figcaption></figure>"
         case d.PageBreak():
             return "<hr>"
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from exactpca.model.document import Text
 from exactpca.render.characters import printable
-from exactpca.render.math.boxes import Row
+from exactpca.render.math.boxes import Row, is_a
 from exactpca.render.math.split import Room, runs
 from exactpca.render.math.typeset import typeset
 
@@ -29,6 +29,17 @@ def inline_parts(text: Text, room: Room) -> Iterator[str | list[Row]]:
         else:
             row = typeset(part)
             yield [row] if room.takes(row) else runs(row, room)
+
+
+def between_terms(runs: list[Row]) -> list[Row]:
+    """Rejoins runs at relations and signs, where TeX and Typst break a line by themselves."""
+    found: list[Row] = []
+    for run in runs:
+        if found and is_a(run[0], "relation", "operator"):
+            found[-1] += run
+        else:
+            found.append(run)
+    return found
 
 
 def breakable(text: str) -> list[str]:

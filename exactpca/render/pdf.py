@@ -10,10 +10,18 @@ from exactpca.model import document as d
 from exactpca.model.figure import Figure
 from exactpca.render.characters import printable
 from exactpca.render.drawing.typst import typst_box
+from exactpca.render.math.boxes import Row, is_tall
 from exactpca.render.math.fit import Stack, fit
 from exactpca.render.math.split import Room
 from exactpca.render.math.typst import spell, string
-from exactpca.render.page import LIST_INDENT, PAGE, SHORT_TABLE, breakable, inline_parts
+from exactpca.render.page import (
+    LIST_INDENT,
+    PAGE,
+    SHORT_TABLE,
+    between_terms,
+    breakable,
+    inline_parts,
+)
 from exactpca.render.tables import Part, cell_room, fit_table
 
 # Typst brings its own fonts for Latin, Greek, Cyrillic and mathematics.
@@ -67,7 +75,7 @@ def _blocks(blocks: Sequence[d.Block], room: Room) -> str:
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         piece = _block(block, room)
         if isinstance(block, d.Paragraph) and isinstance(following, d.Display | d.Table):
-            piece = f"#block(sticky: true, par[{piece}])"
+            piece = f"#block(sticky: true, width: 100%, par[{piece}])"
         pieces.append(piece)
     return "\n\n".join(pieces)
 
@@ -111,10 +119,15 @@ def _text(text: d.Text, room: Room) -> str:
         "#sym.zws;".join(
             (f"#{string(piece)};" for piece in breakable(part))
             if isinstance(part, str)
-            else (f"${'zws ' * bool(place)}{spell(run)}$" for place, run in enumerate(part))
+            else map(_inline, between_terms(part))
         )
         for part in inline_parts(text, room)
     )
+
+
+def _inline(run: Row) -> str:
+    formula = f"${spell(run)}$"
+    return f"#tall({formula});" if is_tall(run) else formula
 
 
 def _display(stack: Stack) -> str:

@@ -10,7 +10,14 @@ from exactpca.render.math.boxes import Row, is_tall
 from exactpca.render.math.fit import Stack, fit
 from exactpca.render.math.latex import Speller, concatenate, escape, guard_line
 from exactpca.render.math.split import Room
-from exactpca.render.page import LIST_INDENT, PAGE, SHORT_TABLE, breakable, inline_parts
+from exactpca.render.page import (
+    LIST_INDENT,
+    PAGE,
+    SHORT_TABLE,
+    between_terms,
+    breakable,
+    inline_parts,
+)
 from exactpca.render.tables import Part, cell_room, fit_table
 from exactpca.render.tex_preamble import preamble
 
@@ -74,7 +81,9 @@ def _text(text: d.Text, room: Room) -> str:
 def _inline(runs: list[Row]) -> str:
     # A line that is all digits has no space to stretch, so the breaks bring some.
     words = [
-        word for run in runs for word in (r"\allowbreak\hskip0pt plus.5pt\relax", _MATH.row(run))
+        word
+        for run in between_terms(runs)
+        for word in (r"\allowbreak\hskip0pt plus.5pt\relax", _MATH.row(run))
     ]
     return rf"\({concatenate(words[1:])}\)"
 

@@ -27,7 +27,8 @@ def preamble(body: str) -> str:
         fonts = [
             r"\usepackage{fontspec}",
             r"\directlua{found = {}}",
-            r'\newcommand{\tryfont}[1]{\IfFontExistsTF{#1}{\directlua{table.insert(found, "#1:mode=harf;")}}{}}',
+            r"\newcommand{\tryfont}[1]{\IfFontExistsTF{#1}"
+            r'{\directlua{table.insert(found, "#1:mode=harf;")}}{}}',
             *(rf"\tryfont{{{name}}}" for name in _FALLBACK_FONTS),
             r'\directlua{luaotfload.add_fallback("other", found)}',
             r"\setmainfont{Latin Modern Roman}[RawFeature={fallback=other}]",

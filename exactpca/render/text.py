@@ -155,8 +155,9 @@ def _picture(row: Row) -> _Picture:
     if not holds(row, Grid):
         return _Picture([spell(row)])
     pictures: list[_Picture] = []
-    for tall, boxes in groupby(row, key=lambda box: holds((box,), Grid)):
-        pictures += map(_tall_picture, boxes) if tall else [_Picture([spell(tuple(boxes))])]
+    for tall, group in groupby(row, key=lambda box: holds((box,), Grid)):
+        boxes = tuple(group)
+        pictures += map(_tall_picture, boxes) if tall else [_Picture([spell(boxes)])]
     return _beside(pictures)
 
 

@@ -8,8 +8,10 @@ from html import escape
 from exactpca.model import document as d
 from exactpca.model.figure import Figure
 from exactpca.render.characters import printable
+from exactpca.render.math.boxes import is_a
 from exactpca.render.math.fit import Stack, fit
 from exactpca.render.math.omml import equation
+from exactpca.render.math.plain import spell
 from exactpca.render.math.split import Room
 from exactpca.render.page import LIST_INDENT, PAGE, SHORT_TABLE, inline_parts
 from exactpca.render.pdf import picture
@@ -17,7 +19,13 @@ from exactpca.render.tables import Part, cell_room, fit_table
 from exactpca.render.word_package import package
 
 # LibreOffice sets equations larger than Word does, and ignores a smaller size.
-_PAGE = replace(PAGE, width=38, height=42, scales=(1.0,))
+_PAGE = replace(
+    PAGE,
+    height=42,
+    scales=(1.0,),
+    measure=lambda row: 1.3 * PAGE.measure(row),
+    text_width=lambda text: 1.15 * PAGE.text_width(text),
+)
 _EM = 220
 """In twentieths of a point."""
 _PICTURE_WIDTH = 420 * 12700
@@ -121,6 +129,16 @@ def _display(stack: Stack, room: Room) -> str:
     return "".join(paragraphs)
 
 
+def _cell(text: d.Text, room: Room) -> str:
+    match list(inline_parts(text, room)):
+        case [[tuple(row)]] if all(is_a(box, "number", "sign") for box in row):
+            return _run(spell(row).replace("-", "−"))
+        case [str(words)]:
+            return _run(words)
+    # Word centers an equation that is alone in its paragraph.
+    return _text(text, room) + _run("\u200b")
+
+
 def _table(part: Part) -> str:
     def line(row: tuple[d.Text, ...], *, header: bool) -> str:
         rule = '<w:tcBorders><w:bottom w:val="single" w:sz="4"/></w:tcBorders>' * header
@@ -130,21 +148,22 @@ def _table(part: Part) -> str:
                 _KEEP * (len(part.table.rows) <= SHORT_TABLE)
                 + '<w:spacing w:before="30" w:after="30"/>'
                 + f'<w:jc w:val="{"right" if column.numeric else "left"}"/>',
-                # Word centers an equation that is alone in its paragraph.
-                _text(cell, cell_room(column)) + _run("\u200b"),
+                _cell(cell, replace(cell_room(column), measure=_PAGE.measure)),
             )
             + "</w:tc>"
             for cell, column, width in zip(row, part.columns, widths, strict=True)
         )
-        return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * header}</w:trPr>{''.join(cells)}</w:tr>"
+        style = "<w:cantSplit/>" + "<w:tblHeader/>" * header
+        return f"<w:tr><w:trPr>{style}</w:trPr>{''.join(cells)}</w:tr>"
 
-    widths = [round((column.width + 1) * _EM * 1.1) for column in part.columns]
+    widths = [round((column.width + 1) * _EM) for column in part.columns]
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
     rows = "".join(line(row, header=False) for row in part.table.rows)
     return (
         f'<w:tbl><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:jc w:val="center"/>'
-        '<w:tblCellMar><w:left w:w="80" w:type="dxa"/><w:right w:w="80" w:type="dxa"/></w:tblCellMar>'
-        f"</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{line(part.table.header, header=True)}{rows}</w:tbl>"
+        '<w:tblCellMar><w:left w:w="80" w:type="dxa"/><w:right w:w="80" w:type="dxa"/>'
+        f"</w:tblCellMar></w:tblPr><w:tblGrid>{grid}</w:tblGrid>"
+        f"{line(part.table.header, header=True)}{rows}</w:tbl>"
         + _paragraph('<w:spacing w:after="0"/>', "")
     )
 

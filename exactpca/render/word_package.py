@@ -50,7 +50,8 @@ def package(title: str, body: str, lists: int, pictures: list[bytes]) -> bytes:
             f'<Default Extension="rels" ContentType="{kind}-package.relationships+xml"/>'
             '<Default Extension="xml" ContentType="application/xml"/>'
             '<Default Extension="png" ContentType="image/png"/><Override PartName='
-            f'"/docProps/core.xml" ContentType="{kind}-package.core-properties+xml"/>{types}</Types>'
+            f'"/docProps/core.xml" ContentType="{kind}-package.core-properties+xml"/>'
+            f"{types}</Types>"
         ),
         "_rels/.rels": _links(
             ("main", f"{_OFFICE}/relationships/officeDocument", "word/document.xml"),
@@ -65,7 +66,9 @@ def package(title: str, body: str, lists: int, pictures: list[bytes]) -> bytes:
             f'xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{escape(title)}</dc:title>'
             "</cp:coreProperties>"
         ),
-        "word/document.xml": f"<w:document {_NAMESPACES}><w:body>{body}{_PAGE}</w:body></w:document>",
+        "word/document.xml": (
+            f"<w:document {_NAMESPACES}><w:body>{body}{_PAGE}</w:body></w:document>"
+        ),
         "word/_rels/document.xml.rels": _links(
             *((name, f"{_OFFICE}/relationships/{name}", f"{name}.xml") for name in parts),
             *((name, f"{_OFFICE}/relationships/image", f"media/{name}.png") for name in media),

@@ -1,6 +1,7 @@
 """Formulas and documents for the renderers' tests."""
 
 from exactpca.model.document import Display, Document, Heading, Numbered, Paragraph, Table
+from exactpca.model.figure import Arrow, Bars, Curve, Dots, Figure, Panel
 from exactpca.model.formula import (
     BigSum,
     Call,
@@ -161,6 +162,16 @@ SOLUTION = document(
 )
 
 
+def figure(name):
+    arrows = (Arrow((0, 0), (1, 1), (name,)), Arrow((0, 0), (1, 1.01), (SURD,), "dashed"))
+    scatter = Panel((Dots(((1, -1), (-2, 0)), (("a",), ("b",))), *arrows), (name,), ("y",), True)
+    bars = Panel((Bars((3, 1), ("share",)), Curve(((1, 3), (2, 4)), "dotted", ("total",))))
+    return Figure((scatter, bars), ("The caption of ", name), f"Arrows for {name}")
+
+
+ILLUSTRATED = document(*SOLUTION.blocks, figure("height"))
+
+
 def with_names(names):
     """Users' text in every place where a document can hold it."""
     return Document(
@@ -171,6 +182,7 @@ def with_names(names):
             Numbered(tuple((Paragraph((name,)),) for name in names)),
             *(show(equal("y", Words(name))) for name in names),
             table(("name", names[0]), [(name, Words(name)) for name in names]),
+            *map(figure, names),
         ),
     )
 

@@ -17,7 +17,7 @@ def program(name):
 
 
 def compile_tex(source, folder):
-    """Compiles with the engine on the first line, asserts that all is on the page, gives the PDF."""
+    """Compiles with the first line's engine, asserts that all is on the page, gives the PDF."""
     engine = re.match(r"% !TeX program = (\w+)\n", source)[1]
     (folder / "document.tex").write_text(source, encoding="utf-8")
     command = [program(engine), "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]

@@ -10,7 +10,7 @@
 #show heading.where(level: 1): set text(size: 15pt)
 #show math.equation: set text(weight: 400)
 // An inline fraction or matrix pushes the lines apart, as in TeX.
-#show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
+#let tall(body) = text(top-edge: "bounds", bottom-edge: "bounds", body)
 
 // Typst would let what is too wide run off the page without a word.
 #let fitted(body) = block(width: 100%, above: 1.1em, below: 1.1em, layout(room => {

@@ -52,7 +52,7 @@ class Ground:
                 center = (edge[0] + dx / longer * width / 2, edge[1] + dy / longer * height / 2)
                 if self._is_free(center, width, height):
                     self.cover(center, width + _CELL, height)
-                    writing = Writing(center, label, 60 if minor else 100)
+                    writing = Writing(center, label, 70 if minor else 100)
                     if reach < 15:
                         return [writing]
                     self.cover_line((at, edge))

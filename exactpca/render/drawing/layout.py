@@ -28,7 +28,7 @@ class _Axis:
         return self.start + (value - self.low) / (self.high - self.low) * (self.stop - self.start)
 
     def ticks(self, *, whole: bool = False) -> Iterator[tuple[float, Num | Signed]]:
-        rough = (self.high - self.low) * 45 / abs(self.stop - self.start)
+        rough = (self.high - self.low) * 36 / abs(self.stop - self.start)
         power = floor(log10(max(rough, 1) if whole else rough))
         size = next(size for size in (1, 2, 5, 10) if size * 10.0**power >= rough * 0.8)
         size, power = (1, power + 1) if size == 10 else (size, power)
@@ -82,7 +82,7 @@ def _axes(panel: Panel, left: float, right: float, bottom: float) -> tuple[_Axis
         for size, middle in zip((wide, high), middles, strict=True)
     )
     x = _Axis(middles[0] - wide / 2, middles[0] + wide / 2, left, right)
-    headroom = 0.08 * high if slack == 1 and not panel.equal_aspect else 0
+    headroom = 0.12 * high if slack == 1 and not panel.equal_aspect else 0
     return x, _Axis(middles[1] - high / 2, middles[1] + high / 2 + headroom, bottom, _TOP)
 
 
@@ -172,5 +172,4 @@ def _legend(keyed: list[Curve | Bars], left: float, bottom: float) -> Iterator[S
             yield _bar(left, left + 18, level - 3, level + 3)
         else:
             yield Path(((left, level), (left + 18, level)), series.stroke)
-        label = shortened(series.label)
-        yield Writing((left + 22 + label_width(label) / 2, level), label)
+        yield Writing((left + 23, level), shortened(series.label), flush=True)

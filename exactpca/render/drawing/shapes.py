@@ -6,7 +6,7 @@ from typing import TypeAlias
 from exactpca.model.figure import Label, Point, Stroke
 
 FONT_SIZE = 8.0
-DOT_RADIUS = 1.5
+DOT_RADIUS = 1.7
 DASHES = {"solid": (), "dashed": (4, 2.5), "dotted": (1, 2)}
 
 
@@ -28,10 +28,13 @@ class Dot:
 
 @dataclass(frozen=True, slots=True)
 class Writing:
-    center: Point
+    """Centered on `place`, or starting there if `flush`."""
+
+    place: Point
     label: Label
     ink: int = 100
     upward: bool = False
+    flush: bool = False
 
 
 Shape: TypeAlias = Path | Dot | Writing

@@ -17,7 +17,7 @@ def svg(figure: Figure, *, paper: bool) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" '
         f'viewBox="0 0 {canvas.width:.0f} {canvas.height:.0f}" '
-        f'aria-label="{escape(printable(figure.alt))}" fill="currentColor" text-anchor="middle" '
+        f'aria-label="{escape(printable(figure.alt))}" fill="currentColor" '
         f'font-family="Times New Roman, Liberation Serif, serif" font-size="{FONT_SIZE}">'
         f"{ground}{''.join(map(_shape, canvas.shapes))}</svg>"
     )
@@ -35,9 +35,10 @@ def _shape(shape: Shape) -> str:
             )
         case Dot((x, y)):
             return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{DOT_RADIUS}"/>'
-        case Writing((x, y), label, ink, upward):
+        case Writing((x, y), label, ink, upward, flush):
             turn = " rotate(-90)" if upward else ""
             return (
                 f'<text transform="translate({x:.1f} {y:.1f}){turn}" dy="0.33em" '
+                f'text-anchor="{"start" if flush else "middle"}" '
                 f'opacity="{ink / 100}">{escape(plain_text(label))}</text>'
             )

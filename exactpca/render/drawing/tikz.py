@@ -28,6 +28,6 @@ def _shape(shape: Shape, spell: Callable[[Label], str]) -> str:
             return rf"\draw[{style}] {places}{'--cycle' if fill else ''};"
         case Dot((x, y)):
             return rf"\fill ({x:.1f},{y:.1f}) circle ({DOT_RADIUS}pt);"
-        case Writing((x, y), label, ink, upward):
-            style = f"black!{ink}" + ",rotate=90" * upward
+        case Writing((x, y), label, ink, upward, flush):
+            style = f"black!{ink}" + ",rotate=90" * upward + ",right,inner sep=0" * flush
             return rf"\node[{style}] at ({x:.1f},{y:.1f}) {{{spell(label)}}};"

@@ -23,13 +23,15 @@ def _shape(shape: Shape, spell: Callable[[Label], str]) -> str:
             pen = f"stroke: (paint: luma({100 - ink}%), thickness: {weight}pt, dash: {dashes})"
             first, *others = (f"({x:.1f}pt, {y:.1f}pt)" for x, y in points or ((0, 0),))
             if fill:
-                return f"place(polygon({pen}, fill: luma({100 - fill}%), {first}, {', '.join(others)}))"
+                corners = ", ".join((first, *others))
+                return f"place(polygon({pen}, fill: luma({100 - fill}%), {corners}))"
             lines = "".join(f", curve.line({point})" for point in others)
             return f"place(curve({pen}, curve.move({first}){lines}))"
         case Dot((x, y)):
             corner = f"dx: {x - DOT_RADIUS:.1f}pt, dy: {y - DOT_RADIUS:.1f}pt"
             return f"place({corner}, circle(radius: {DOT_RADIUS}pt, fill: black))"
-        case Writing((x, y), label, ink, upward):
-            words = f"align(center + horizon, text(luma({100 - ink}%))[{spell(label)}])"
+        case Writing((x, y), label, ink, upward, flush):
+            side, shift = ("left", 0) if flush else ("center", 200)
+            words = f"align({side} + horizon, text(luma({100 - ink}%))[{spell(label)}])"
             turned = f"rotate({-90 * upward}deg, box(width: 400pt, height: 20pt, {words}))"
-            return f"place(dx: {x - 200:.1f}pt, dy: {y - 10:.1f}pt, {turned})"
+            return f"place(dx: {x - shift:.1f}pt, dy: {y - 10:.1f}pt, {turned})"

@@ -19,7 +19,7 @@ from exactpca.render.math.boxes import (
     is_a,
     joined,
 )
-from exactpca.render.math.split import Room, runs
+from exactpca.render.math.split import Room, runs, terms
 from exactpca.render.math.typeset import typeset
 
 _STOP = Token("mark", ",")
@@ -92,8 +92,8 @@ def _lines(row: Row, room: Room) -> list[Line]:
     head: Row = ()
     if others and _is_head(first, room):
         beside = room.narrowed(room.measure(first))
-        # Aligning is not worth breaking a side that would fit on a line of its own.
-        if all(beside.takes(side) or not room.takes(side) for side in others):
+        # Aligning is not worth opening up a term that would fit on a line of its own.
+        if all(beside.takes(term) or not room.takes(term) for term in terms(row[len(first) :])):
             head, pending, room = first, others, beside
     bodies: list[Row] = []
     may_extend = False

@@ -62,6 +62,8 @@ def _fenced(left: str, inside: str, right: str) -> str:
 
 def _box(box: Box) -> str:
     match box:
+        case Token("mark", "⋮" | "⋯" | "⋱" as dots):
+            return _run(dots)
         case Token("text" | "name" | "mark", text):
             return _run("T" if box == TRANSPOSE else text, literal=True)
         case Token("space", size):

@@ -56,7 +56,7 @@ def runs(row: Row, room: Room, *, blocks: bool = False) -> list[Row]:
     A large matrix is cut into `blocks` if that is allowed, and else becomes a list of its rows.
     """
     found: list[Row] = []
-    for run in _terms(row):
+    for run in terms(row):
         if room.takes(run):
             found.append(run)
         else:
@@ -64,7 +64,7 @@ def runs(row: Row, room: Room, *, blocks: bool = False) -> list[Row]:
     return found
 
 
-def _terms(row: Row) -> Iterator[Row]:
+def terms(row: Row) -> Iterator[Row]:
     """Cuts before each relation, plus and minus, and after each comma."""
     start = 0
     for place in range(1, len(row)):

@@ -34,12 +34,21 @@ def _symbol(text: str) -> str:
     return "\\" + text if text.isascii() and not text.isalnum() else text
 
 
+def _opening(group: Group) -> str:
+    return f'class("opening", {_symbol(group.left)}) {spell(group.body)}'
+
+
+def _closing(group: Group) -> str:
+    return f'class("closing", {_symbol(group.right)})'
+
+
 def _box(box: Box) -> str:
     match box:
         case Token("number", text):
             return text if text[0].isdigit() and text[-1].isdigit() else string(text)
         case Token("text" | "name", text):
-            return f'class("normal", upright({string(text)}))'
+            # Typst keeps a space that touches a string.
+            return f'class("normal", #h(0pt)upright({string(text)})#h(0pt))'
         case Token("space", size):
             return _SPACES[size]
         case Token("letter", text) if text.isupper() and not text.isascii():
@@ -55,16 +64,20 @@ def _box(box: Box) -> str:
         case Root(body):
             return f"sqrt({spell(body)})"
         case Overbar(body):
-            return f"{'macron' if len(body) == 1 and is_a(body[0], 'letter') else 'overline'}({spell(body)})"
+            accent = "macron" if len(body) == 1 and is_a(body[0], "letter") else "overline"
+            return f"{accent}({spell(body)})"
         case Scripts(base, below, above):
             scripts = "".join(
                 f", {at}: {spell(row)}" for at, row in (("b", below), ("t", above)) if row
             )
+            if isinstance(base, Group) and not is_tall(base.body):
+                # As in TeX, a script sits on the bracket and not on the tallest thing inside.
+                return f"{_opening(base)} attach({_closing(base)}{scripts})"
             return f"attach({_box(base)}{scripts})"
         case Group(body, left, right) if is_tall(body):
             return f"lr({_symbol(left)} {spell(body)} {_symbol(right)})"
-        case Group(body, left, right):
-            return f'class("opening", {_symbol(left)}) {spell(body)} class("closing", {_symbol(right)})'
+        case Group():
+            return f"{_opening(box)} {_closing(box)}"
         case Grid(rows, determinant, note):
             cells = "; ".join(", ".join(map(spell, row)) for row in rows)
             text = f"mat(delim: {string('|' if determinant else '(')}, {cells})"

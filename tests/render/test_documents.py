@@ -1,0 +1,139 @@
+"""Each format, read by a program that is not ours."""
+
+import re
+from base64 import b64decode
+from collections import Counter
+from html import unescape
+from io import BytesIO
+from xml.etree import ElementTree
+
+import docx
+import pytest
+from markdown_it import MarkdownIt
+
+from exactpca.errors import OutputError
+from exactpca.model.document import Paragraph
+from exactpca.render.characters import columns
+from exactpca.render.formats import FORMATS, render_bytes, render_text, save
+from tests.render import samples
+from tests.render.samples import HOSTILE, ILLUSTRATED, OVERSIZED, SOLUTION, document, with_names
+from tests.render.tools import assert_within_margins, compile_tex, pdf_text, word_to_pdf
+
+ENTRIES = samples.decimals(60, 30)
+LARGE = [
+    document(samples.show(samples.equal("V", samples.matrix(ENTRIES)))),
+    document(samples.table(["", *"x" * 30], [("row", *row) for row in ENTRIES])),
+]
+
+
+def text(document, width=80):
+    return render_text(document, "text", standalone=True, width=width)
+
+
+def typeset(document, format, folder):
+    """The document as a PDF, by way of the format."""
+    if format == "latex":
+        return compile_tex(render_text(document, format, standalone=True), folder)
+    path = folder / f"document.{format}"
+    save(document, path)
+    return word_to_pdf(path) if format == "docx" else path
+
+
+def test_the_terminal_lays_matrices_out():
+    assert (
+        "       S = ZᵀZ/(n - 1) = (1/2)⎛ 2  3 ⎞ = ⎛   1  3/2 ⎞.\n"
+        "                              ⎝ 3  6 ⎠   ⎝ 3/2    3 ⎠\n"
+    ) in text(SOLUTION)
+    assert "Figure. The caption of height [Arrows for height]" in text(ILLUSTRATED)
+
+
+@pytest.mark.parametrize("width", [30, 47, 80, 132])
+def test_nothing_passes_the_terminal_width(width):
+    for sample in (SOLUTION, OVERSIZED, with_names(("身長" * 40, *HOSTILE))):
+        assert not [line for line in text(sample, width).splitlines() if columns(line) > width]
+
+
+def test_a_short_formula_is_not_broken():
+    lines = text(document(Paragraph(("word ", samples.SURD, ", ") * 20)), 37).splitlines()
+    assert sum(line.count("(4 + √13)/2,") for line in lines) == 20
+
+
+def test_a_long_numeral_keeps_every_digit():
+    printed = text(document(samples.show(samples.equal("x", samples.NUMERAL))))
+    assert re.sub(r"\s", "", printed) == f"x={samples.NUMERAL.digits}."
+
+
+@pytest.mark.parametrize("format", ["text", "latex", "pdf"])
+@pytest.mark.parametrize("sample", LARGE, ids=["matrix", "table"])
+def test_blocks_hold_every_entry_once(sample, format, tmp_path):
+    printed = (
+        text(sample) if format == "text" else pdf_text(typeset(sample, format, tmp_path), "-raw")
+    )
+    expected = Counter(f"{i}.{j:03}7" for i in range(1, 61) for j in range(1, 31))
+    assert Counter(re.findall(r"[1-9]\d?\.\d{4}", printed)) == expected
+
+
+@pytest.mark.parametrize("format", ["latex", "pdf", "docx"])
+def test_nothing_runs_off_the_page(format, tmp_path):
+    path = typeset(document(*ILLUSTRATED.blocks, *OVERSIZED.blocks), format, tmp_path)
+    assert_within_margins(path)
+    assert "¿" not in pdf_text(path)  # LibreOffice's mark for a formula that it cannot read
+
+
+@pytest.mark.parametrize("format", ["latex", "pdf"])
+@pytest.mark.parametrize("names", [HOSTILE, ("身長", "рост")], ids=["markup", "scripts"])
+def test_names_stay_text_on_paper(names, format, tmp_path):
+    printed = re.sub(
+        r"[\s\u200b]", "", pdf_text(typeset(with_names(names), format, tmp_path), "-raw")
+    )
+    for name in names:
+        assert printed.count(name.replace(" ", "")) >= 8, name
+
+
+def test_plain_latex_needs_only_pdflatex():
+    greek = document(Paragraph(("λ₁ ≈ 2 × 3 – “é” √2 xᵀ",)))
+    for sample in (SOLUTION, with_names(HOSTILE), greek):
+        assert render_bytes(sample, "latex").startswith(b"% !TeX program = pdflatex\n")
+    assert render_text(SOLUTION, "latex", standalone=False).startswith(r"\section*{Worked")
+
+
+def test_a_character_that_no_font_has_is_not_dropped_from_a_pdf():
+    with pytest.raises(OutputError, match="needs a font"):
+        render_bytes(document(Paragraph(("\U0010fffd",))), "pdf")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_control_characters_do_not_get_through(format):
+    assert b"\x1b[31m" not in render_bytes(with_names(("\x1b[31m\0\ud800\u202e",)), format)
+
+
+def test_word_has_native_equations_and_described_figures():
+    opened = docx.Document(BytesIO(render_bytes(with_names(HOSTILE), "docx")))
+    assert [p.text for p in opened.paragraphs if p.style.name == "Heading 2"] == list(HOSTILE)
+    assert opened.element.xpath("//wp:docPr/@descr") == [f"Arrows for {name}" for name in HOSTILE]
+    solution = docx.Document(BytesIO(render_bytes(SOLUTION, "docx")))
+    assert solution.element.xpath("//m:oMath//m:f/m:num/m:rad//m:t/text()")[0] == "13"
+    assert [cell.text for cell in solution.tables[0].rows[1].cells] == [
+        "Murder",
+        "0.5359",
+        "−0.4182",
+    ]
+
+
+@pytest.mark.parametrize("name", [*HOSTILE, "1. first", "- item", "---", "[a](b)", "&amp;"])
+def test_names_stay_text_in_markdown(name):
+    def tags(name):
+        source = render_text(with_names((name,)), "markdown", standalone=True)
+        return re.findall(r"</?\w+", reader.render(source))
+
+    reader = MarkdownIt().enable("table")
+    source = render_text(document(Paragraph((name,))), "markdown", standalone=True)
+    assert unescape(reader.render(source)) == f"<p>{name}</p>\n"
+    assert tags(name) == tags("plain")
+
+
+def test_markdown_carries_its_figures():
+    source = render_text(ILLUSTRATED, "markdown", standalone=True)
+    assert "$$\n\\lambda_1=\\frac{4+\\sqrt{13}}{2}\\approx3.8028.\n$$" in source
+    data = re.search(r"!\[Arrows for height\]\(data:image/svg\+xml;base64,(.*)\)", source)[1]
+    assert "height" in ElementTree.fromstring(b64decode(data)).itertext()
