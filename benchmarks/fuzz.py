@@ -96,7 +96,7 @@ def readers(rng: random.Random, file: Path) -> dict[str, Callable[[str], object]
             transpose=rng.random() < 0.4,
             drop_missing=rng.random() < 0.4,
             header=rng.choice((None, None, True, False)),
-            decimal=rng.choice((None, None, "point", "comma")),
+            decimal_mark=rng.choice((None, None, "point", "comma")),
         )
 
     def sheet(text: str) -> None:

@@ -60,7 +60,7 @@ table_options = together(
     flag("--transpose", "The observations are in the columns."),
     flag("--drop-missing", "Leave out rows with an empty or unreadable cell."),
     click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
-    click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
+    click.option("--decimal-mark", type=click.Choice(["point", "comma"]), help="The decimal mark."),
     click.option("--encoding", metavar="NAME", help="A text file's encoding."),
     click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
     click.option("--progress", hidden=True, is_flag=True, callback=_progress),

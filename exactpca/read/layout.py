@@ -65,7 +65,7 @@ def find_layout(first: Rows, options: TableOptions, dialect: Dialect) -> Layout:
         labels=tuple(sorted(set(present).difference(used, numeric))),
         watched=() if options.columns else tuple(sorted(set(others).difference(numeric))),
         shortest=max(numeric + used) + 1,
-        mark=_decimal_mark([columns[at] for at in used], options.decimal, dialect.separator),
+        mark=_decimal_mark([columns[at] for at in used], options.decimal_mark, dialect.separator),
     )
 
 
@@ -142,5 +142,5 @@ def _decimal_mark(columns: list[list[str]], told: str | None, separator: str) ->
     cell = (commas or unclear)[0]
     raise ReadError(
         f"{quoted(cell)} could be {re.sub('[.,]', '', cell)} or a number with three decimals; "
-        "give the decimal mark with --decimal point or --decimal comma"
+        "give the decimal mark with --decimal-mark point or --decimal-mark comma"
     )

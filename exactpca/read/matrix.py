@@ -77,7 +77,7 @@ def _read_text(source: Source, options: TableOptions) -> Grid:
     if len(start) > 100_000 and not options.transpose:
         # Counting is quick, so a table that is too long is refused before it is read.
         check_shape(source.count_lines(limits.ROWS + _ABOVE_AND_BELOW) - _ABOVE_AND_BELOW, 0)
-    found = dialect.detect(start, decimal_comma=options.decimal == "comma")
+    found = dialect.detect(start, decimal_comma=options.decimal_mark == "comma")
     small = len(start) < 4000
     try:
         grid = read_table(dialect.Delimited(source, found), options, source.name, found)

@@ -13,7 +13,15 @@ GREEK |= {letter.upper(): name.capitalize() for letter, name in GREEK.items()}
 GREEK_NAMES = frozenset(GREEK.values())
 
 MATRICES = frozenset(("A", "X", "Z", "S", "R", "gram", "Sigma"))
-TABLE_SETTINGS = ("columns", "transpose", "drop_missing", "header", "decimal", "encoding", "sheet")
+TABLE_SETTINGS = (
+    "columns",
+    "transpose",
+    "drop_missing",
+    "header",
+    "decimal_mark",
+    "encoding",
+    "sheet",
+)
 SETTINGS = frozenset(
     ("task", "divisor", "standardize", "full", "like", "find", "title", "flip", "assume")
 ).union(TABLE_SETTINGS)

@@ -20,12 +20,12 @@ class TableOptions:
     """Called with the number of rows read so far."""
     header: bool | None = None
     """Whether the first row holds names. None works it out."""
-    decimal: str | None = None
+    decimal_mark: str | None = None
     """The decimal mark, `point` or `comma`. None works it out."""
 
     def __post_init__(self) -> None:
-        if self.decimal not in (None, "point", "comma"):
-            raise ReadError(f"decimal is point or comma, not {self.decimal!r:.40}")
+        if self.decimal_mark not in (None, "point", "comma"):
+            raise ReadError(f"decimal_mark is point or comma, not {self.decimal_mark!r:.40}")
 
 
 DEFAULTS = TableOptions()

@@ -93,7 +93,7 @@ def _table_options(settings: dict[str, str], options: TableOptions) -> TableOpti
         if name == "columns":
             words = re.findall(r'\s*("[^"]*"|[^,]+)', value)
             changes[name] = tuple(map(_unquoted, words))
-        elif name in ("encoding", "sheet", "decimal"):
+        elif name in ("encoding", "sheet", "decimal_mark"):
             changes[name] = value
         elif value.lower() in _ANSWERS:
             changes[name] = _ANSWERS[value.lower()] == "yes"

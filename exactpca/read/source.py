@@ -126,8 +126,6 @@ def _stamp(status: os.stat_result) -> tuple[int, ...]:
 
 
 def _detected(head: bytes) -> str | None:
-    if b"\0" not in head and head.decode(errors="ignore").encode() == head:
-        return "utf-8"  # chardet would take a fifth of a textbook problem's time to say so
     import chardet
 
     return chardet.detect(head)["encoding"]

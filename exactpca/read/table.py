@@ -228,7 +228,7 @@ class _Scan:
         if marks(cell):
             return (
                 f"{place}: {quoted(cell)} does not have the decimal mark of the other numbers; "
-                "correct it, or give the mark with --decimal"
+                "correct it, or give the mark with --decimal-mark"
             )
         if not cell:
             cause = "the cell is empty"

@@ -141,8 +141,8 @@ def test_a_spoiled_cell_is_refused_or_dropped(cell, row):
         ("x,y\n1,2\n3,4,5\n6,7", "row 3 has 3 cells"),
         ("name,x\nA,1,5\nB,2,5", "the header in row 1 has 2"),
         ("x;y\n1,5;2\n2.5;3\n3,5;4", 'row 3, column "x": "2.5" does not have the decimal mark'),
-        ("x;y\n1.234;2\n2.345;4", "--decimal point or --decimal comma"),
-        ('x,y\n"1,234",2\n"2,345",4', "--decimal point or --decimal comma"),
+        ("x;y\n1.234;2\n2.345;4", "--decimal-mark point or --decimal-mark comma"),
+        ('x,y\n"1,234",2\n"2,345",4', "--decimal-mark point or --decimal-mark comma"),
         ("0,1,2\n1.5,2,3\n4,5,6", "--header or --no-header"),
         ("id,2019\n1,5\n2,6", "--header or --no-header"),
         ("x: 1, 2\ny: 4, 5", '"x: 1" is not a number'),
@@ -159,8 +159,8 @@ def test_refusal(text, message):
 
 
 def test_options_settle_what_is_ambiguous():
-    assert read("x;y\n1.234;2\n2.345;4", decimal="comma") == [[1234, 2], [2345, 4]]
-    assert read("x\n1,5\n2,5", decimal="comma") == exactly("[[1.5], [2.5]]")
+    assert read("x;y\n1.234;2\n2.345;4", decimal_mark="comma") == [[1234, 2], [2345, 4]]
+    assert read("x\n1,5\n2,5", decimal_mark="comma") == exactly("[[1.5], [2.5]]")
     assert read("0,1,2\n1.5,2,3\n4,5,6", header=True)[0] == exactly("[1.5, 2, 3]")
     assert read("0,1,2\n1.5,2,3\n4,5,6", header=False)[0] == [0, 1, 2]
 

@@ -224,6 +224,6 @@ def test_plain_input_loads_no_parser_or_other_library():
     code = (
         "import sys; from exactpca.read.matrix import read_matrix;"
         f"read_matrix([[1, 2.5]]); read_matrix({str(TESTS / 'data/iris.csv')!r});"
-        "print(*{'lark', 'chardet', 'numpy', 'openpyxl'}.intersection(sys.modules))"
+        "print(*{'lark', 'numpy', 'openpyxl'}.intersection(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
