@@ -12,8 +12,8 @@ from exactpca.exact.number import Vector, compare, is_integer
 from exactpca.lazy import cached_property
 from exactpca.linalg.matrix import Matrix
 
-FAILURES = (ExactPCAError, Missing, ZeroDivisionError)
-"""How a computation from wrong values may end. It then explains nothing."""
+FAILURES = (ExactPCAError, Missing, ArithmeticError, IndexError, ValueError)
+"""How rules may end when they run on values that contradict each other, as a student's may."""
 
 # These rules read more than their results depend on, so that a solution shows it first.
 _FROM_SPECTRUM = ("solve_for_direction", "solve_characteristic_equation")

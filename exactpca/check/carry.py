@@ -130,6 +130,14 @@ class Ledger:
             usable = {k: x for k, x in usable.items() if family(k) == "v"} if key in usable else {}
         if match.fault == "zero-vector" or not any(x.is_flawed for x in usable.values()):
             return None
+        try:
+            return self._search(name, claim, frame, usable)
+        except FAILURES:
+            return None
+
+    def _search(
+        self, name: str, claim: Claim, frame: Frame, usable: dict[str, Stated]
+    ) -> Carried | None:
         weak, outcomes = None, []
         for world, keys, shares_signs in self._attempts(name, usable):
             try:

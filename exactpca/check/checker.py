@@ -9,9 +9,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from exactpca import limits
-from exactpca.check.answers import Answers
+from exactpca.check.answers import FAILURES, Answers
 from exactpca.check.carry import Ledger
 from exactpca.check.claims import Claim, Fit, fit_all, fit_any_order, fit_either_sign
+from exactpca.check.expected import expected
 from exactpca.check.findings import VERDICTS, Finding, Link, Verdict
 from exactpca.check.frame import Frame, Match
 from exactpca.check.mentions import Mention, Mentions, is_settled, quantity
@@ -31,6 +32,7 @@ from exactpca.model.sheet import Statement, Unreadable
 
 Links = tuple[tuple[f.Relation, f.Formula], ...]
 
+_BREAKDOWNS = (*FAILURES, RecursionError, MemoryError)
 _READ_OFF = ("n", "p", "divisor", "trace", "total_variance")
 
 
@@ -74,26 +76,26 @@ class _Paper:
         self._ledger = Ledger(self._answers)
         self._mentions = Mentions(self._answers, self._ledger)
         # A large problem's own slips take a while to work out.
-        self._seconds_left: float = limits.CHECK_SECONDS * (1 + self._answers.count("p") // 12)
+        seconds = limits.CHECK_SECONDS * (1 + self._answers.count("p") // 12)
+        self._deadline = time.thread_time() + seconds
 
     def mark(self, line: Statement | Unreadable) -> Finding:
         blank = Finding(line.name, line.line, line.text, "unreadable")
-        started = time.thread_time()
+        if isinstance(line, Unreadable):
+            return replace(blank, reason=line.message)
         try:
-            if isinstance(line, Unreadable):
-                raise ReadError(line.message)
             blank = replace(blank, name=quantity(self._answers, line.name))
-            if self._seconds_left < 0:
-                raise LimitError("the lines before this one took too long to work out")
             return self._statement(blank, line.links)
         except UndefinedError as error:
             return replace(blank, verdict="wrong", reason=str(error))
         except ExactPCAError as error:
             return replace(blank, reason=str(error))
-        except (RecursionError, MemoryError):
-            return replace(blank, reason="it is too large to work out")
-        finally:
-            self._seconds_left -= time.thread_time() - started
+        except _BREAKDOWNS:
+            return replace(blank, reason="it cannot be worked out")
+
+    def _watch_the_time(self) -> None:
+        if time.thread_time() > self._deadline:
+            raise LimitError("the work up to here takes too long to evaluate")
 
     def _statement(self, blank: Finding, links: Links) -> Finding:
         name, pattern = blank.name, split(blank.name)[0]
@@ -171,11 +173,18 @@ class _Paper:
             blank,
             verdict="wrong",
             claim=claim,
-            expected=self._frame.expected(blank.name, claim),
+            expected=self._expected(blank.name, claim),
             slips=tuple(slips.values()),
             match=judged[blamed].match if wrong else None,
             ends_right=judged[-1].verdict != "wrong",
         )
+
+    def _expected(self, name: str, claim: Claim) -> object:
+        try:
+            with Allowance():
+                return expected(self._frame, name, claim)
+        except FAILURES:
+            return None
 
     def _diagnose(self, name: str, claim: Claim, match: Match) -> list[Slip]:
         return diagnose(self._checker.slips, self._frame, name, claim, match)
@@ -184,6 +193,7 @@ class _Paper:
         any_length = name == "charpoly" and len(links) > 1 and links[-1][1] == f.Num("0")
         sides = []
         for relation, written in links[:-1] if any_length else links:
+            self._watch_the_time()
             if relation not in "=≈∝":
                 raise ReadError(f"a line states a value with =, ≈ or ∝, not with {relation}")
             # For anything else, ~ means "about".
@@ -211,6 +221,7 @@ class _Paper:
         )
 
     def _side(self, name: str, side: _Side) -> _Judged:
+        self._watch_the_time()
         frame = self._frame.copy()
         with Allowance():
             match = frame.judge(name, side.claim)

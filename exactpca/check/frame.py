@@ -4,25 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq
 
 from exactpca.check import wholes
 from exactpca.check.answers import Answers
-from exactpca.check.claims import REAL, Cell, Claim, Fit, bound, fit_all, is_within, pairing
+from exactpca.check.claims import Cell, Claim, Fit, bound, fit_all, is_within, pairing
+from exactpca.check.coefficients import (
+    agree,
+    coefficients_of,
+    combined,
+    may_be_orthogonal,
+    unit_cells,
+)
 from exactpca.check.names import COLUMNS, DIAGONALS, SIGNED, family
 from exactpca.check.subspace import fit_span, fit_unit
 from exactpca.derive.quantities import split
-from exactpca.exact.number import ONE, ZERO, Number, Vector, dot
-from exactpca.linalg.matrix import Matrix
-from exactpca.linalg.vectors import scaled, unit
+from exactpca.exact.number import ONE, ZERO, Vector
 
 SHAPE, BASIS, RENUMBERED, UNFITTING = "shape", "basis", "renumbered", "unfitting"
-CLASHES = ("sign-mismatch", "not-orthogonal", "not-independent", "multiplicity", BASIS)
-CLASHES += (RENUMBERED, UNFITTING)  # type: ignore[assignment]
+CLASHES = (
+    "sign-mismatch",
+    "not-orthogonal",
+    "not-independent",
+    "multiplicity",
+    BASIS,
+    RENUMBERED,
+    UNFITTING,
+)
 """Faults of a value that would be right, were it not for another line or column."""
-_LONG = 10_000
 
 
 class Match(NamedTuple):
@@ -122,10 +133,29 @@ class Frame:
         self.numbering[book, j] = (left, f"{stem}{j}")
         return Match(max(fits[k] for k in left), "", j)
 
+    def open_meanings(self, j: int, book: str = "") -> list[int]:
+        """The engine's numbers that the student's may still stand for, its own first."""
+        known = self.numbering.get((book, j))
+        options = sorted(known[0] if known else self.answers.meanings(j))
+        if len(options) > 1:
+            others = [
+                entry[0] for (at, i), entry in self.numbering.items() if at == book and i != j
+            ]
+            options = [k for k in options if len(pairing([*others, {k}])) > len(others)]
+        return sorted(options, key=lambda k: k != j) or [j]
+
     def meaning(self, j: int, book: str = "") -> int:
-        """The engine's number for the student's."""
         options = self.numbering.get((book, j), ({j}, ""))[0]
         return j if j in options else min(options)
+
+    def neighbors(self, j: int, is_null: bool) -> list[Choice]:
+        """The choices under other numbers in the same eigenspace, or in the same null space."""
+        tied = self.answers.tied(self.meaning(j))
+        return [
+            choice
+            for (other, i), choice in self.choices.items()
+            if i != j and (other == "null") == is_null and (is_null or self.meaning(i) in tied)
+        ]
 
     def _value(self, stem: str, j: int, cell: Cell, book: str) -> Match:
         def fit_of(k: int) -> Fit:
@@ -181,28 +211,23 @@ class Frame:
         answers, k = self.answers, self.meaning(j)
         is_null = answers.is_left_null(stem, k)
         basis, is_signed = answers.basis(stem, k), not (claim.any_length or claim.any_sign)
-        cells = _unit_cells(claim.cells, basis[0]) if claim.any_length else claim.cells
+        cells = unit_cells(claim.cells, basis[0]) if claim.any_length else claim.cells
         own = "null" if is_null else stem
         for (other, i), choice in self.choices.items():
             if i == j and "null" not in (own, other) and other != own:
-                expected = _combined(basis, choice.cells)
-                if not _agree(cells, expected):
-                    if not _agree([cell.negated() for cell in cells], expected):
+                expected = combined(basis, choice.cells)
+                if not agree(cells, expected):
+                    if not agree([cell.negated() for cell in cells], expected):
                         return Match(Fit.NONE, BASIS, j, choice.name)
                     if is_signed and choice.is_signed:
                         return Match(Fit.NONE, "sign-mismatch", j, choice.name)
         if stem == "score" and len(basis) > 1:
             return self._shared_score(j, cells[0], basis)
-        coefficients = _coefficients(cells, basis)
+        coefficients = coefficients_of(cells, basis)
         if coefficients is None:
             return None
-        for (other, i), choice in self.choices.items() if len(basis) > 1 else ():
-            is_tied = (
-                other == "null"
-                if is_null
-                else other != "null" and self.meaning(i) in answers.tied(k)
-            )
-            if i != j and is_tied and not _may_be_orthogonal(coefficients, choice.cells):
+        for choice in self.neighbors(j, is_null) if len(basis) > 1 else ():
+            if not may_be_orthogonal(coefficients, choice.cells):
                 return Match(Fit.NONE, "not-orthogonal", j, choice.name)
         if is_signed or (own, j) not in self.choices or len(basis) > 1:
             self.choices[own, j] = Choice(f"{stem}{j}", coefficients, is_signed)
@@ -212,7 +237,7 @@ class Frame:
         """In any basis of an eigenspace, an observation's scores have one sum of squares."""
         tied = self.answers.tied(self.meaning(j))
         known = {
-            i: (x.name, _combined(basis, x.cells)[0])
+            i: (x.name, combined(basis, x.cells)[0])
             for (_, i), x in self.choices.items()
             if i in tied and len(x.cells) == len(basis)
         }
@@ -262,111 +287,3 @@ class Frame:
                 if is_new and self.shapes[factor][1] != self.shapes["Sigma"][side]:
                     return Match(Fit.NONE, UNFITTING, 0, (pair - {name}).pop())
         return Match(fit)
-
-    def expected(self, name: str, near: Claim | None = None) -> Any:
-        """The right value in the student's terms, with any free sign taken from `near`."""
-        stem, number = family(name), split(name)[1]
-        right = self.answers.get(name)
-        if name == "components":
-            return self.expected("V", near and near.transposed()).transposed()
-        if (
-            stem in ("scores", "u")
-            and self.answers.count("n") > len(near.cells if near else ()) + _LONG
-        ):
-            return right
-        if name == "Sigma" and near and near.shape in wholes.shapes(self.answers, name):
-            values = (*self.answers.get("singular_values"), *[ZERO] * min(near.shape))
-            return Matrix.diagonal_of(values, (near.shape[0], near.shape[1]))
-        if name in COLUMNS and right is not None:
-            fits = near is not None and near.shape in wholes.shapes(self.answers, name)
-            columns: Sequence[Claim | None] = (
-                near.columns if near and fits else [None] * right.shape[1]
-            )
-            found = [
-                self._column(stem, j, x, "P" * (name == "P")) for j, x in enumerate(columns, 1)
-            ]
-            return right if any(x is None for x in found) else Matrix.of_columns(found)
-        if number and stem in SIGNED:
-            column = self._column(stem, number, near, "")
-            return column[0] if column and stem == "score" else column
-        return self.answers.get(f"{stem}{self.meaning(number)}") if number else right
-
-    def _column(self, stem: str, j: int, near: Claim | None, book: str) -> Any:
-        k = self.meaning(j, book)
-        right = self.answers.get(f"{stem}{k}")
-        if right is None:
-            return None
-        right = right if isinstance(right, tuple) else (right,)
-        if self.answers.task == "eigen":
-            return self.answers.get(f"w{k}") or right
-        is_null = self.answers.is_left_null(stem, k)
-        for (other, i), choice in self.choices.items():
-            if i == j and (other == "null") == is_null and choice.is_signed:
-                return tuple(
-                    cell.value for cell in _combined(self.answers.basis(stem, k), choice.cells)
-                )
-        values = [cell.value for cell in near.cells] if near else []
-        if len(values) == len(right) and not any(x.is_complex or x.is_symbolic for x in values):
-            return scaled(right, -1) if dot(values, right).sign() == -1 else right
-        return right
-
-
-def _radius(cells: Sequence[Cell], weights: Sequence[Number]) -> fmpq:
-    pairs = zip(cells, weights, strict=True)
-    return sum(
-        (cell.room * bound(x) for cell, x in pairs if cell.room and not x.is_symbolic), fmpq(0)
-    )
-
-
-def _applied(rows: Sequence[Sequence[Number]], cells: Sequence[Cell]) -> list[Cell]:
-    values = [cell.value for cell in cells]
-    return [Cell(dot(row, values), {REAL: r} if (r := _radius(cells, row)) else {}) for row in rows]
-
-
-def _combined(basis: Sequence[Vector], coefficients: Sequence[Cell]) -> list[Cell]:
-    return _applied(list(zip(*basis, strict=True)), coefficients)
-
-
-def _agree(cells: Sequence[Cell], others: Sequence[Cell]) -> bool:
-    return all(a.blurred(b.slack).fit(b.value) for a, b in zip(cells, others, strict=True))
-
-
-def _unit_cells(cells: Sequence[Cell], model: Vector) -> list[Cell]:
-    """A direction scaled to the length of `model`."""
-    values = [cell.value for cell in cells]
-    at = next(i for i, x in enumerate(values) if x)
-    if any(x.is_complex or x.is_symbolic for x in values):
-        values = [x / values[at] for x in values]
-    ratio = unit(values)[at] / values[at] * wholes.length(model)
-    if ratio.is_symbolic or not any(cell.room for cell in cells):
-        return [Cell(x * ratio) for x in values]
-    room = bound(ratio) * sum((cell.room for cell in cells), fmpq(0))
-    return [Cell(x * ratio, {REAL: room}) for x in values]
-
-
-def _coefficients(cells: Sequence[Cell], basis: Sequence[Vector]) -> list[Cell] | None:
-    """Of a claim that fits the basis. None if the claim does not reveal them."""
-    if len(basis) == 1 and not any(x.is_symbolic for x in basis[0]):
-        is_plus = _agree_roughly(cells, basis[0])
-        is_minus = _agree_roughly([cell.negated() for cell in cells], basis[0])
-        return None if is_plus == is_minus else [Cell(ONE if is_plus else -ONE)]
-    if len(basis) > len(cells) or not any(basis[0]):
-        return None
-    rows = Matrix(basis)
-    products = rows @ Matrix.of_columns(basis)
-    return _applied((products.inverse() @ rows).rows, cells)
-
-
-def _agree_roughly(cells: Sequence[Cell], vector: Vector) -> bool:
-    """For a claim known to be the vector or its negative, the first telling entry decides."""
-    for cell, x in zip(cells, vector, strict=True):
-        if not cell.value.is_symbolic and (sign := cell.value.sign()) and x:
-            return sign == x.sign()
-    return True
-
-
-def _may_be_orthogonal(cells: Sequence[Cell], others: Sequence[Cell]) -> bool:
-    a, b = [cell.value for cell in cells], [cell.value for cell in others]
-    room = _radius(cells, b) + _radius(others, a)
-    room += sum((x.room * y.room for x, y in zip(cells, others, strict=True)), fmpq(0))
-    return is_within(dot(a, b), room) if room else not dot(a, b)

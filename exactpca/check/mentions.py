@@ -8,6 +8,7 @@ from exactpca import limits
 from exactpca.check.answers import Answers
 from exactpca.check.carry import Ledger
 from exactpca.check.claims import Claim
+from exactpca.check.expected import expected
 from exactpca.check.frame import Frame
 from exactpca.check.names import family
 from exactpca.check.sides import rewritten
@@ -129,10 +130,10 @@ class Mentions:
         elif name in self.lines:
             own, source = self.lines[name][0].value, name * self.lines[name][1]
         else:
-            right = frame.expected(name)
+            right = expected(frame, name)
             if isinstance(right, bool):
                 raise ReadError(f"{name} is yes or no, so it cannot be used in a formula")
             return Mention(name, right, right, "", False)
         is_free = self._answers.task == "eigen" and family(name) == "v"
-        right = frame.expected(name, Claim.of(own)) if source and not is_free else own
+        right = expected(frame, name, Claim.of(own)) if source and not is_free else own
         return Mention(name, right, own, source, True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import fields, replace
+from math import prod
 from typing import Any
 
 from flint import fmpq
@@ -106,11 +107,13 @@ class SideReader:
                 raise ReadError("a list or a matrix stands where a single number should")
             return shaped(name, value, scope) if name == "charpoly" else value
 
-        value = value_of(formula)
-        entries = entries_of(value)
         decimals = self._decimals(formula)
+        if _matrix_work(formula, scope) * (1 + 2 * len(decimals)) > limits.WORKED_PRODUCTS:
+            raise LimitError("it multiplies too many large matrices")
         if len(decimals) > limits.WORKED_DECIMALS:
             raise LimitError(f"one calculation may hold {limits.WORKED_DECIMALS} decimals at most")
+        value = value_of(formula)
+        entries = entries_of(value)
         slacks: list[dict[Part, fmpq]] = [{} for _ in entries]
         for decimal, room in decimals.items():
             moved = rewritten(formula, _moving(decimal))
@@ -152,6 +155,19 @@ class SideReader:
 
         visit(formula, True)
         return found
+
+
+def _matrix_work(formula: f.Formula, scope: _WorkScope) -> int:
+    """A bound on the multiplications in a product of all the formula's matrices."""
+    shapes: list[tuple[int, ...]] = []
+    for node in f.walk(formula):
+        if isinstance(node, f.Matrix):
+            shapes.append(_grid(node))
+        elif isinstance(node, f.Call) and node.name == "diag":
+            shapes.append((max(len(node.arguments), len(f.parts(node.arguments[0]))),) * 2)
+        elif isinstance(node, f.Sym) and len(shape := shape_of(scope.values.get(node))) == 2:
+            shapes.append(shape)
+    return sum(prod(shape) * max(shape) for shape in shapes) if len(shapes) > 1 else 0
 
 
 def _is_percent(node: f.Formula) -> bool:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import time
 from typing import Any
 
+from exactpca import limits
 from exactpca.check import evidence as proofs
 from exactpca.check.answers import FAILURES, Answers
 from exactpca.check.claims import Claim, shape_of
@@ -72,9 +74,12 @@ def _size(shape: tuple[int, ...]) -> str:
 
 
 class Messages:
+    """For one piece of work."""
+
     def __init__(self, answers: Answers, places: int) -> None:
         self._answers = answers
         self._values = Values(answers, places)
+        self._deadline = time.thread_time() + limits.CHECK_SECONDS / 4
 
     def of(self, finding: Finding) -> Text:
         if finding.verdict != "wrong":
@@ -82,6 +87,8 @@ class Messages:
         if finding.reason or finding.claim is None:
             # The engine goes on to say what else may be asked for, which is no help here.
             return (_sentence(finding.reason.partition(". ")[0]),)
+        if time.thread_time() > self._deadline:
+            return text("This is not right.")
         try:
             with Allowance():
                 return self._wrong(finding, finding.claim)
@@ -248,8 +255,8 @@ class Messages:
                 own_value = values.own(claim.cells[0])
                 size = (
                     values.number(value)
-                    if claim.is_exact or value.is_symbolic
-                    else text("about {}", values.page.decimal(value))
+                    if claim.is_exact and values.page.exact(value, 24)
+                    else values.about(value)
                 )
                 rest = "not 0" if claim.is_exact else "and none of its roots rounds to that"
                 return text(

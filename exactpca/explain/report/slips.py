@@ -64,6 +64,10 @@ _FIXED = {
 }
 
 
+def _then(first: Text | str, second: Text) -> Text:
+    return text("{} {}" if second else "{}{}", first, second)
+
+
 class SlipWording:
     def __init__(self, values: Values, name: str, claim: Claim, expected: Any) -> None:
         self._values, self._answers, self._page = values, values.answers, values.page
@@ -81,19 +85,19 @@ class SlipWording:
         is_same = self._claim.is_exact or (is_single and self._claim.fit(slip.value) is Fit.EXACT)
         verb = "is" if is_same else "matches"
         right = self._values.right(self._name, self._claim, self._expected, *working)
-        return text("{} {} {}{}", own, verb, body, (" ", *right) if right else ())
+        return _then(text("{} {} {}", own, verb, body), right)
 
     def _nearly(self, slip: Slip) -> Text:
         values, claim, expected = self._values, self._claim, self._expected
         right = values.right(self._name, claim, expected)
         if slip.mistake == "dropped-sign" and claim.shape:
-            return text("This would be right with other signs on some entries. {}", right)
+            return _then("This would be right with other signs on some entries.", right)
         if slip.mistake == "dropped-sign":
-            return text("This would be right with the other sign. {}", right)
+            return _then("This would be right with the other sign.", right)
         if not isinstance(expected, Number) or expected.is_symbolic:
             entry = first_wrong_entry(self._answers, self._name, claim, expected)
             right = values.entry(self._name, entry, len(claim.cells)) if entry else right
-            return text("This is close, but not correctly rounded. {}", right)
+            return _then("This is close, but not correctly rounded.", right)
         places = places_of(claim.cells[0])
         finer = values.page_for(places + 2).decimal(expected)
         return text(

@@ -11,8 +11,10 @@ from exactpca.check.claims import Cell, Claim, entries_of, shape_of
 from exactpca.check.evidence import Entry, first_wrong_entry
 from exactpca.check.names import SIGNED, SPACES, family
 from exactpca.derive.quantities import split
-from exactpca.exact.number import Number, Rational, Vector, is_integer
+from exactpca.exact.number import Element, Number, Rational, Vector, is_integer
+from exactpca.exact.roots import RootGenerator
 from exactpca.exact.rounding import decimals, rounded
+from exactpca.exact.tidy import generators
 from exactpca.explain.page import Page
 from exactpca.explain.prose import capitalized, count_word, listed, text
 from exactpca.explain.style import Style
@@ -25,13 +27,17 @@ from exactpca.notation.build import decimal, equal, length, power, related, tran
 
 _MOST_PLACES = 40
 _MOST_ENTRIES = 16
-_LONGEST = 90
+_LONGEST = 160
 
 
 def places_of(cell: Cell) -> int:
     """How many decimal places a rounded value has, roughly where it was calculated."""
     room = min(cell.slack.values(), default=fmpq(1))
     return next((k for k in range(_MOST_PLACES) if room * 10**k * 2 >= 1), _MOST_PLACES)
+
+
+def _bounded(template: str, formula: Formula) -> Text:
+    return text(template, formula) if length(formula) <= _LONGEST else ("a very long value",)
 
 
 class Values:
@@ -64,18 +70,28 @@ class Values:
         """As the student wrote it, or nearly."""
         value, places = cell.value, places_of(cell)
         if cell.slack and isinstance(value, Rational) and (value.value * 10**places).q == 1:
-            return self._bounded(decimal(rounded(value, places), places))
+            return _bounded("{}", decimal(rounded(value, places), places))
         if cell.slack and not value.is_symbolic:
-            return text("about {}", self._bounded(self.page_for(places + 1).decimal(value)))
+            return self.about(value, self.page_for(places + 1))
         return self.number(value)
 
     def number(self, x: Number, page: Page | None = None) -> Text:
         """`7/2`, `√2 ≈ 1.4142` or `about 3.2470`."""
+        # A root of the student's own would be written with a name that nothing defines.
+        is_rooted = isinstance(x, Element) and any(
+            isinstance(g, RootGenerator) for g in generators(x)
+        )
+        if is_rooted and not x.is_symbolic:
+            return self.about(x, page)
         (relation, first), *rest = (page or self.page).links(x)
-        return text("about " * (relation == "≈") + "{}", self._bounded(related(first, *rest)))
+        return _bounded("about {}" if relation == "≈" else "{}", related(first, *rest))
 
-    def _bounded(self, formula: Formula) -> Text:
-        return (formula,) if length(formula) <= _LONGEST * 2 else ("a very long value",)
+    def about(self, x: Number, page: Page | None = None) -> Text:
+        return (
+            self.number(x)
+            if x.is_symbolic
+            else _bounded("about {}", (page or self.page).decimal(x))
+        )
 
     def vector(self, left: Formula, vector: Vector, page: Page, is_rounded: bool) -> Formula:
         links = page.column(vector)
@@ -116,7 +132,7 @@ class Values:
             and not all(x.is_symbolic or is_integer(x) for x in entries_of(expected))
             and not any(x.is_symbolic for x in entries_of(expected))
         )
-        opening = "One right answer is" if family(name) in SIGNED else "Here"
+        opening = "One right answer is" if family(name) in SIGNED or name == "D" else "Here"
         if isinstance(expected, Matrix):
             link = page.matrix(expected)
             if is_rounded:

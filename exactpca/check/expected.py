@@ -1,0 +1,97 @@
+"""Of all the right answers, the one nearest to a claim that goes with the student's choices."""
+
+from typing import Any
+
+from flint import fmpq
+
+from exactpca.check import wholes
+from exactpca.check.claims import Cell, Claim, bound
+from exactpca.check.coefficients import combined
+from exactpca.check.frame import Choice, Frame
+from exactpca.check.names import COLUMNS, SIGNED, family
+from exactpca.derive.quantities import split
+from exactpca.exact.number import ONE, ZERO, Vector, dot
+from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.vectors import minus, orthogonalized, scaled, squared_length, unit
+
+_LONG = 10_000
+
+
+def expected(frame: Frame, name: str, near: Claim | None = None) -> Any:
+    answers, stem, number = frame.answers, family(name), split(name)[1]
+    right, cells = answers.get(name), near.cells if near else ()
+    values = tuple(x.value for x in cells) if not any(x.value.is_symbolic for x in cells) else ()
+    if name == "components":
+        return expected(frame, "V", near and near.transposed()).transposed()
+    if stem in ("scores", "u") and answers.count("n") > len(cells) + _LONG:
+        return right
+    is_shaped = near and name in (*COLUMNS, "Sigma") and near.shape in wholes.shapes(answers, name)
+    if name == "Sigma" and near and is_shaped:
+        diagonal = (*answers.get("singular_values"), *[ZERO] * min(near.shape))
+        return Matrix.diagonal_of(diagonal, (near.shape[0], near.shape[1]))
+    if name in COLUMNS:
+        own = near.value.columns if near and is_shaped and values else [()] * right.shape[1]
+        frame = frame.copy()
+        found = [_column(frame, stem, j, x, "P" * (name == "P")) for j, x in enumerate(own, 1)]
+        return Matrix.of_columns(found) if all(found) else right
+    if number and stem in SIGNED:
+        column = _column(frame.copy(), stem, number, values, "")
+        return None if not column else column[0] if stem == "score" else column
+    if not number or stem == "cumulative":
+        return right
+    options = [
+        x for k in frame.open_meanings(number) if (x := answers.get(f"{stem}{k}")) is not None
+    ]
+    if len(values) != 1 or any(x.is_symbolic for x in options):
+        return options[0] if options else right
+    return min(options, key=lambda x: bound(x - values[0]), default=right)
+
+
+def _column(frame: Frame, stem: str, j: int, near: Vector, book: str) -> Vector:
+    """Empty if there is none. It is recorded in `frame`, so that the next column goes with it."""
+    answers = frame.answers
+    options = [k for k in frame.open_meanings(j, book) if answers.get(f"{stem}{k}") is not None]
+    if not options:
+        return ()
+    if answers.task == "eigen":
+        vectors = {k: answers.get(f"w{k}") or answers.get(f"v{k}") for k in options}
+        k = max(options, key=lambda k: _alignment(vectors[k], near))
+        frame.numbering[book, j] = (frozenset((k,)), "")
+        return tuple(vectors[k])
+    frame.numbering[book, j] = (frozenset(options[:1]), "")
+    basis, is_null = answers.basis(stem, options[0]), answers.is_left_null(stem, options[0])
+    own = [x for (at, i), x in frame.choices.items() if i == j and (at == "null") == is_null]
+    if len(near) != len(basis[0]) or any(x.is_complex for x in near):
+        near = (ZERO,) * len(basis[0])
+    pull = tuple(dot(vector, near) for vector in basis)
+    if own:
+        direction = tuple(cell.value for cell in own[-1].cells)
+    else:
+        direction = _free_direction(pull, frame.neighbors(j, is_null) if len(basis) > 1 else [])
+    if not (own and own[-1].is_signed) and dot(direction, pull).sign() == -1:
+        direction = scaled(direction, -1)
+    cells = [Cell(x) for x in unit(direction)]
+    frame.choices["null" if is_null else stem, j] = Choice(f"{stem}{j}", cells)
+    return tuple(cell.value for cell in combined(basis, cells))
+
+
+def _alignment(vector: Vector, near: Vector) -> fmpq:
+    if len(near) != len(vector) or any(x.is_symbolic for x in vector):
+        return fmpq(0)
+    return bound(dot([x.conjugate() for x in vector], near)) ** 2 / bound(squared_length(vector))
+
+
+def _free_direction(pull: Vector, neighbors: list[Choice]) -> Vector:
+    """As close to `pull` as the vectors already chosen allow."""
+    size = len(pull)
+    axes = [tuple(ONE if i == k else ZERO for i in range(size)) for k in range(size)]
+    if size == 1:
+        return axes[0]
+    latest = {split(x.name)[1]: tuple(cell.value for cell in x.cells) for x in neighbors}
+    taken = orthogonalized(list(latest.values()))
+    for direction in (pull, *axes):
+        for other in taken:
+            direction = minus(direction, scaled(other, dot(direction, other) / dot(other, other)))
+        if any(direction):
+            return direction
+    return axes[0]
