@@ -1,6 +1,7 @@
 """The figures of a solution. Labels are exact or correctly rounded; floats only place the ink."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from math import cos, floor, hypot, log10, pi, sin, sqrt
 
 from exactpca.derive.engine import Derivation
@@ -67,8 +68,9 @@ def _in_units(title: Label, power: int) -> Label:
 
 
 def _states(page: Page, name: f.Formula, value: Number) -> f.Formula:
-    if page.exact(value, _LONGEST_LABEL):
-        return f.Chain(name, (("=", page.number(value, flat=True)),))
+    if exact := page.exact(value, _LONGEST_LABEL):
+        flat = replace(exact, flat=True) if isinstance(exact, f.Frac) else exact
+        return f.Chain(name, (("=", flat),))
     return f.Chain(name, (page.links(value)[-1],))
 
 
@@ -184,7 +186,7 @@ def _biplot(page: Page) -> Figure | None:
     factor = f.Num(plain or f"{digit}e{exponent}")
     names = page.problem.origin.row_labels
     labels = tuple((name,) for name in names if len(set(names)) == len(rows))
-    series = (
+    series: tuple[Series, ...] = (
         Dots(scores, labels),
         *(
             Arrow(_ORIGIN, _times(digit * 10.0**place, loadings[at]), _variable(page, at))

@@ -17,7 +17,7 @@ LIST_INDENT = 2.6
 SHORT_TABLE = 15
 """A table of at most so many rows stays on one page."""
 _TALLEST_INLINE = 6.0
-_LONG_WORD = re.compile(r"\S{21,}|[^\s\0-\u2e7f]{11,}")
+_WIDEST_WORD = 16.0
 
 
 def inline_parts(text: Text, room: Room) -> Iterator[str | list[Row]]:
@@ -42,11 +42,12 @@ def between_terms(runs: list[Row]) -> list[Row]:
     return found
 
 
-def breakable(text: str) -> list[str]:
-    """The text cut inside each word that is too long for a narrow column."""
+def breakable(text: str, room: Room) -> list[str]:
+    """The text cut inside each word that might not fit a line."""
     cuts = [
         cut
-        for word in _LONG_WORD.finditer(text)
-        for cut in range(word.start() + 8, word.end() - 2, 4)
+        for word in re.finditer(r"\S{6,}", text)
+        if room.text_width(word[0]) > min(room.width, _WIDEST_WORD)
+        for cut in range(word.start() + 4, word.end() - 1, 4)
     ]
     return [text[start:stop] for start, stop in pairwise([0, *cuts, len(text)])]

@@ -117,7 +117,7 @@ def _arguments(contents: Iterable[str]) -> str:
 def _text(text: d.Text, room: Room) -> str:
     return "".join(
         "#sym.zws;".join(
-            (f"#{string(piece)};" for piece in breakable(part))
+            (f"#{string(piece)};" for piece in breakable(part, room))
             if isinstance(part, str)
             else map(_inline, between_terms(part))
         )

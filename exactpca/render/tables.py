@@ -31,7 +31,7 @@ class Part:
 
 def is_numeric(table: Table, column: int) -> bool:
     """Numbers are set flush right; names and prose flush left."""
-    cells = [row[column] for row in table.rows if row[column]]
+    cells = [row[column] for row in table.rows if any(row[column])]
     prose = sum(any(_is_prose(part) for part in cell) for cell in cells)
     return column > 0 and 2 * prose <= len(cells)
 
@@ -53,40 +53,38 @@ def fit_table(table: Table, room: Room, *, linear: bool = False) -> list[Part | 
         return []
     cells = zip(table.header, *table.rows, strict=True)
     natural = [max(map(measure, column)) for column in cells]
-    gap = room.column_gap
-    # Small type is wider than its size suggests.
-    scales = room.scales[:3]
     numeric = [is_numeric(table, column) for column in range(len(natural))]
-
-    def part(chosen: list[int], cap: float, scale: float) -> Part:
-        header, *rows = (tuple(row[at] for at in chosen) for row in (table.header, *table.rows))
-        columns = (Column(min(natural[at], cap), natural[at] > cap, numeric[at]) for at in chosen)
-        return Part(Table(header, tuple(rows)), tuple(columns), scale)
-
-    everything = list(range(len(natural)))
-    cap = _cap(natural, room.width - gap * len(natural))
-    if all(
-        size <= cap or (cap >= room.width / 5 and not numeric[at])
-        for at, size in enumerate(natural)
-    ):
-        scale = 1.0
-        parts = [part(everything, cap, scale)]
-    else:
-        need = sum(natural) + gap * len(natural)
-        scale = next((size for size in scales if need * size * 1.06 <= room.width), 0) or scales[-1]
-        width = room.width / (scale * 1.06 if scale < 1 else 1)
-        first = min(natural[0], width / 3)
-        cap = width - first - 2 * gap
-        sizes = [min(size, cap) for size in natural[1:]]
-        parts = []
-        for span in spans(sizes, width - first - gap, gap):
-            fitted = part([0, *(at + 1 for at in span)], cap, scale)
-            names = Column(first, natural[0] > first, False)
-            parts.append(Part(fitted.table, (names, *fitted.columns[1:]), scale))
-    narrowest = min((c.width for p in parts for c in p.columns if c.wraps), default=room.width)
-    if max(natural) > _MOST_LINES * narrowest:
+    scale, choices = _arrange(natural, numeric, room)
+    wrapped = [natural[at] / size for widths in choices for at, size in widths.items() if size]
+    if max(wrapped, default=0) > _MOST_LINES:
         return [*_as_paragraphs(table)]
-    return [*parts]
+    parts: list[Part | Paragraph] = []
+    for widths in choices:
+        header, *rows = (tuple(row[at] for at in widths) for row in (table.header, *table.rows))
+        columns = (Column(size, natural[at] > size, numeric[at]) for at, size in widths.items())
+        parts.append(Part(Table(header, tuple(rows)), tuple(columns), scale))
+    return parts
+
+
+def _arrange(
+    natural: list[float], numeric: list[bool], room: Room
+) -> tuple[float, list[dict[int, float]]]:
+    """The size of type, and for each part its columns with their widths."""
+    gap = room.column_gap
+    cap = _cap(natural, room.width - gap * len(natural))
+    cramped = [at for at, size in enumerate(natural) if size > cap]
+    if not cramped or (cap >= room.width / 5 and not any(numeric[at] for at in cramped)):
+        return 1.0, [{at: min(size, cap) for at, size in enumerate(natural)}]
+    # Small type is wider than its size suggests, and the smallest is too small for words.
+    offers = {scale: room.width / min(scale * 1.06, 1) for scale in room.scales[:3]}
+    need = sum(natural) + gap * len(natural)
+    scale = next((scale for scale, width in offers.items() if need <= width), min(offers))
+    first = min(natural[0], offers[scale] / 3)
+    rest = offers[scale] - first - gap
+    sizes = [min(size, rest - gap) for size in natural[1:]]
+    return scale, [
+        {0: first} | {at + 1: sizes[at] for at in span} for span in spans(sizes, rest, gap)
+    ]
 
 
 def _cap(sizes: list[float], total: float) -> float:

@@ -71,7 +71,7 @@ def _block(block: d.Block, room: Room) -> str:
 
 def _text(text: d.Text, room: Room) -> str:
     return "".join(
-        r"\allowbreak{}".join(map(escape, breakable(part)))
+        r"\allowbreak{}".join(map(escape, breakable(part, room)))
         if isinstance(part, str)
         else _inline(part)
         for part in inline_parts(text, room)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from exactpca.model import document as d
 from exactpca.model.figure import Figure
 from exactpca.render.characters import columns, printable
-from exactpca.render.math.boxes import Box, Grid, Group, Row, Scripts, holds
+from exactpca.render.math.boxes import Box, Grid, Group, Overbar, Row, Scripts, holds
 from exactpca.render.math.fit import Stack, fit
 from exactpca.render.math.plain import scripts, spell
 from exactpca.render.math.split import Room, runs
@@ -179,6 +179,9 @@ def _tall_picture(box: Box) -> _Picture:
             )
         case Group(body, left, right):
             return _bracket(_picture(body), left, right)
+        case Overbar(body):
+            lines, axis = _picture(body)
+            return _Picture(["_" * columns(lines[0]), *lines], axis + 1)
         case Scripts(base):
             lines, axis = _tall_picture(base)
             return _beside([_Picture(lines, axis), _Picture([scripts(box)], axis)])

@@ -213,6 +213,7 @@ OVERSIZED = document(
     table(["", *(f"variable {k}" for k in range(21))], [("row", *r) for r in decimals(4, 21)]),
     table(("row", "a", "b", "c", "d"), [(k, *r) for k, r in enumerate(decimals(120, 4))]),
     table(("line", "verdict", "why"), [(SURD, "wrong", "It is not a unit vector. " * 12)] * 2),
+    table("abcd", [("WMWMWMWMWMWMWMWM and more words " * 2,) * 4]),
     table(("j", "value"), [(1, Num("7" * 200))]),
     table(("j", "value"), [(1, Num("7" * 5000))]),
 )

@@ -76,7 +76,8 @@ def test_blocks_hold_every_entry_once(sample, format, tmp_path):
 @pytest.mark.parametrize("format", ["latex", "pdf", "docx"])
 def test_nothing_runs_off_the_page(format, tmp_path):
     path = typeset(document(*ILLUSTRATED.blocks, *OVERSIZED.blocks), format, tmp_path)
-    assert_within_margins(path)
+    # LibreOffice sets Word's equations in a font of its choice, which may reach into the margin.
+    assert_within_margins(path, 20 if format == "docx" else 60)
     assert "¿" not in pdf_text(path)  # LibreOffice's mark for a formula that it cannot read
 
 
@@ -95,6 +96,15 @@ def test_plain_latex_needs_only_pdflatex():
     for sample in (SOLUTION, with_names(HOSTILE), greek):
         assert render_bytes(sample, "latex").startswith(b"% !TeX program = pdflatex\n")
     assert render_text(SOLUTION, "latex", standalone=False).startswith(r"\section*{Worked")
+
+
+def test_pdflatex_sets_every_character_that_is_left_to_it(tmp_path):
+    def source(text):
+        return render_text(document(Paragraph((text,))), "latex", standalone=True)
+
+    candidates = map(chr, [*range(0x20, 0x400), *range(0x2000, 0x2300)])
+    kept = [character for character in candidates if "= pdflatex" in source(character)]
+    assert "ß" in pdf_text(compile_tex(source(" ".join(kept)), tmp_path))
 
 
 def test_a_character_that_no_font_has_is_not_dropped_from_a_pdf():

@@ -62,7 +62,7 @@ def sample(seed, count=120):
     return formulas, document(Numbered(items), cells)
 
 
-FORMULAS, DOCUMENT = sample(1)
+FORMULAS, DOCUMENT = sample(2)
 
 
 def test_on_paper(tmp_path):

@@ -111,15 +111,12 @@ def _lines(row: Row, room: Room) -> list[Line]:
 
 def _wrapped(side: Row, room: Room) -> list[Row]:
     lines: list[Row] = []
-    used = 0.0
     for run in runs(side, room.narrowed(room.measure((INDENT,))), blocks=True):
-        size = room.measure(run)
-        if lines and used + size <= room.width and not (_has_block(run) and _has_block(lines[-1])):
+        fits = lines and room.measure(lines[-1] + run) <= room.width
+        if fits and not (_has_block(run) and _has_block(lines[-1])):
             lines[-1] += run
-            used += size
         else:
             lines.append((INDENT, *run) if lines else run)
-            used = room.measure(lines[-1])
     return lines
 
 

@@ -18,7 +18,7 @@ from exactpca.render.math.boxes import (
 )
 from exactpca.render.math.typeset import typeset
 
-_RAISED = dict(zip("0123456789+-nijkmpᵀ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱʲᵏᵐᵖᵀ", strict=True))
+_RAISED = dict(zip("0123456789-nijkmpᵀ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿⁱʲᵏᵐᵖᵀ", strict=True))
 _LOWERED = dict(zip("0123456789+-=,aeijkmnprx", "₀₁₂₃₄₅₆₇₈₉₊₋₌,ₐₑᵢⱼₖₘₙₚᵣₓ", strict=True))
 _SPACES = {"thin": " ", "indent": "  ", "gap": "   "}
 
@@ -57,10 +57,9 @@ def scripts(box: Scripts) -> str:
 
 def _script(row: Row, alphabet: dict[str, str], sign: str) -> str:
     text = spell(row)
-    tight = text.replace(" ", "")
-    if all(character in alphabet for character in tight) and not any(
-        isinstance(box, Scripts) for box in row
-    ):
+    # Spaces have no small form, so a sum stays in full size. An index such as j=1 needs none.
+    tight = text.replace(" = ", "=")
+    if set(tight) <= alphabet.keys():
         return "".join(alphabet[character] for character in tight)
     alone = len(row) == 1 and (
         is_a(row[0], "number", "letter", "name") or isinstance(row[0], Group)

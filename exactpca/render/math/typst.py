@@ -53,6 +53,8 @@ def _box(box: Box) -> str:
             return _SPACES[size]
         case Token("letter", text) if text.isupper() and not text.isascii():
             return f"upright({text})"
+        case Token("comma"):
+            return "\\, thin"
         case Token("operator", text):
             return f'class("binary", {_symbol(text)})'
         case Token("sign" | "mark", text) if box != SUMMATION:
