@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from exactpca.api.solution import Solution
     from exactpca.api.tasks import eigen, pca, solve, svd
     from exactpca.api.tutorial import Tutorial, derivation, tutorial
+    from exactpca.api.worksheet import Worksheet, practice
 
 __all__ = [
     "ClassReport",
@@ -34,9 +35,11 @@ __all__ = [
     "Report",
     "Solution",
     "Tutorial",
+    "Worksheet",
     "derivation",
     "eigen",
     "pca",
+    "practice",
     "solve",
     "svd",
     "tutorial",
@@ -48,9 +51,11 @@ _HOMES = {
     "Report": "report",
     "Solution": "solution",
     "Tutorial": "tutorial",
+    "Worksheet": "worksheet",
     "derivation": "tutorial",
     "eigen": "tasks",
     "pca": "tasks",
+    "practice": "worksheet",
     "solve": "tasks",
     "svd": "tasks",
     "tutorial": "tutorial",

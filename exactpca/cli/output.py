@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 _WIDEST = 100
 
 
+def terminal_width() -> int:
+    return min(shutil.get_terminal_size().columns, _WIDEST)
+
+
 class Output:
     """Takes the output options out of a command's keywords, and checks them before any work."""
 
@@ -52,8 +56,7 @@ class Output:
     def _print(self, result: "Printable") -> None:
         content: str | bytes
         if self.format in (None, "text"):
-            width = min(shutil.get_terminal_size().columns, _WIDEST)
-            content = result.to_text(width=width, **self.style)
+            content = result.to_text(width=terminal_width(), **self.style)
         elif self.format == "latex":
             content = result.to_latex(**self.style)
         elif self.format in ("pdf", "docx") and sys.stdout.isatty():

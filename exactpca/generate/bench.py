@@ -1,0 +1,55 @@
+"""What one attempt at a problem may draw on."""
+
+from collections.abc import Container, Hashable, Sequence
+from dataclasses import dataclass
+from operator import mul
+from typing import TypeAlias
+
+from exactpca.generate.dice import Dice
+
+Row: TypeAlias = Sequence[int]
+Rows: TypeAlias = Sequence[Row]
+
+TOPS = (12, 14, 17, 22, 28, 36, 46, 60, 80)
+"""For each reach, about the largest eigenvalue."""
+
+
+class Unfit(Exception):
+    """This attempt gives no problem. The search makes another."""
+
+
+def need(condition: object) -> None:
+    if not condition:
+        raise Unfit
+
+
+def dot(left: Row, right: Row) -> int:
+    return sum(map(mul, left, right))
+
+
+@dataclass
+class Bench:
+    dice: Dice
+    plan: Dice
+    """It rolls the same for a run of attempts, so that easy variants do not crowd out the rest."""
+    level: str
+    variables: int
+    observations: int | None
+    reach: int
+    """It starts at 0, and grows as the problems with the smallest numbers are used up."""
+    taken: Container[Hashable]
+    essence: Hashable = None
+
+    @property
+    def top(self) -> int:
+        return TOPS[self.reach]
+
+    @property
+    def largest_determinant(self) -> int:
+        """Few sets of four eigenvalues multiply to under 1,000, so those get a fourth digit."""
+        return 9_999 if self.variables == 4 and self.reach >= 3 else 999
+
+    def claim(self, essence: Hashable) -> None:
+        """Says what the problem comes down to. No two problems may have that in common."""
+        need(essence not in self.taken)
+        self.essence = essence
