@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -20,12 +21,14 @@ from exactpca.model.sheet import Statement, Unreadable
 from exactpca.read.sheet import read_work
 from exactpca.read.source import named_file
 from exactpca.render.characters import printable
+from exactpca.render.files import write_whole
 from exactpca.render.math.plain import plain_text
 
 if TYPE_CHECKING:
     from exactpca.api.solution import Solution
 
 Work: TypeAlias = "str | os.PathLike[str]"
+_PLAINLY_TEXT = re.compile(r"(?i)[\w/.].*\.[a-z]{2,}|/.*|work \d+|(?!true|false)[^\W\d]+")
 
 
 class Line(NamedTuple):
@@ -49,7 +52,7 @@ class _Tabular(Printable):
         reports, places = self._reports(), Style(**style).decimals
         mistakes = list(documents.mistake_counts([report.findings for report in reports]))
         stream = io.StringIO()
-        writer = csv.writer(stream, lineterminator="\n")
+        writer = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(["file", "ok", *VERDICTS, *mistakes, "first_error"])
         for report in reports:
             counts = Counter(x for y in report.findings for x in (y.verdict, *y.mistakes))
@@ -60,22 +63,24 @@ class _Tabular(Printable):
         return stream.getvalue()
 
     def to_bytes(self, format: str, **style: Unpack[StyleOptions]) -> bytes:
-        if format != "csv":
-            return super().to_bytes(format, **style)
-        content = self.to_csv(**style)
-        # Without the byte order mark, Excel would misread λ and √.
-        return content.encode("utf-8" if content.isascii() else "utf-8-sig")
+        return (
+            self.to_csv(**style).encode() if format == "csv" else super().to_bytes(format, **style)
+        )
 
     def save(self, path: Work, format: str | None = None, **style: Unpack[StyleOptions]) -> None:
-        is_csv = format is None and Path(path).suffix.lower() == ".csv"
-        super().save(path, "csv" if is_csv else format, **style)
+        if (format or Path(path).suffix.lower()) not in ("csv", ".csv"):
+            super().save(path, format, **style)
+            return
+        content = self.to_csv(**style)
+        # Without the byte order mark, Excel would misread λ and √.
+        encoding = "utf-8" if content.isascii() else "utf-8-sig"
+        write_whole(path, content.encode(encoding), inputs=self.inputs)
 
 
 def _as_text(name: str) -> str:
     """Behind an apostrophe if a spreadsheet might take it for a formula, a number or a date."""
     name = printable(name)
-    is_safe = name[:1].isalpha() and ("." in name or name.startswith("work "))
-    return name if is_safe or not name else f"'{name}"
+    return name if _PLAINLY_TEXT.fullmatch(name) else f"'{name}"
 
 
 class Report(_Tabular):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from exactpca.check.answers import FAILURES, Altered, Answers
-from exactpca.check.claims import Claim, entries_of, shape_of
+from exactpca.check.claims import Cell, Claim, entries_of, shape_of
 from exactpca.check.frame import CLASHES, Frame, Match
 from exactpca.check.names import COLUMNS, DIAGONALS, LISTS, SIGNED, family
 from exactpca.derive.engine import Derivation
@@ -14,7 +14,7 @@ from exactpca.derive.quantities import split
 from exactpca.derive.rule import Known, require
 from exactpca.derive.rules import data
 from exactpca.derive.rules.eigenvalues import descending
-from exactpca.exact.number import Vector
+from exactpca.exact.number import Vector, dot
 from exactpca.exact.polynomial import monic
 from exactpca.linalg.matrix import Matrix
 from exactpca.linalg.vectors import entrywise, unit
@@ -40,8 +40,8 @@ class Stated(NamedTuple):
 class Carried(NamedTuple):
     sources: tuple[str, ...]
     """The names of the student's lines that the value follows from."""
-    is_by_elimination: bool = False
-    """It only completes a total or a basis, which a repeat of the same slip does too."""
+    is_weak: bool = False
+    """A named slip is the better explanation: a repeated slip completes a total or a basis too."""
 
 
 def _own_scales(q: Known, j: int) -> Vector:
@@ -117,6 +117,19 @@ class Ledger:
         elif name not in ("n", "p"):
             yield name, value
 
+    def implied(self, name: str) -> tuple[Any, str] | None:
+        """A quantity as the student's own flawed matrix gives it, and that matrix's name."""
+        keys = [key for key in self.stated if key in _DATA]
+        flawed = [key for key in keys if self.stated[key].is_flawed]
+        if not flawed:
+            return None
+        try:
+            world = next(self._worlds_of(name, keys, self.stated))[0]
+            used = [x.name for x in world.derivation.trace([name]) if x.name in flawed]
+            return (world.get(name), used[-1]) if used else None
+        except FAILURES:
+            return None
+
     def follows(self, name: str, claim: Claim, frame: Frame, match: Match) -> Carried | None:
         """Whether a claim that is not right follows from lines that were not quite right."""
         usable = {
@@ -124,6 +137,11 @@ class Ledger:
             for key, x in self.stated.items()
             if x.name != name or (x.claim.any_length and not claim.any_length and key != "charpoly")
         }
+        if family(name) in ("correlations", "coordinates"):
+            # These use √λ, which the student may have stated and rounded as such.
+            for key, x in list(usable.items()):
+                if family(key) == "sdev" and x.is_flawed:
+                    usable[f"lambda{split(key)[1]}"] = x._replace(value=x.value**2)
         if match.fault in CLASHES:
             # Only the vector that it is worked out from can excuse a clash.
             key = f"v{match.number}"
@@ -158,14 +176,15 @@ class Ledger:
                     }
                 found = Carried(sources, any(x.rule in _BY_ELIMINATION for x in facts))
                 if not own.judge(name, claim).fit:
-                    outcomes += [(world.get(name), sources)] * (not found.is_by_elimination)
-                elif not found.is_by_elimination:
+                    outcomes += [(world.get(name), sources)] * (not found.is_weak)
+                elif not found.is_weak:
                     return found
                 else:
                     weak = found
             except FAILURES:
                 continue
-        return self._renumbered(name, claim, usable) or self._mixed(name, claim, outcomes) or weak
+        strong = self._renumbered(name, claim, usable) or self._mixed(name, claim, outcomes)
+        return strong or weak or self._own_variance(name, claim, usable)
 
     def _attempts(
         self, name: str, usable: dict[str, Stated]
@@ -190,7 +209,12 @@ class Ledger:
             kept = [key for key in keys if key in flawed or family(key) in ("lambda", "v")]
             values = {**original.givens, **{key: usable[key].value for key in kept}}
             world = Answers(Derivation(original.problem, values, _FROM_OWN_DATA))
-            yield self._from_data.setdefault(tuple(kept), world), kept, False
+            is_shared = all(usable[key] is self.stated.get(key) for key in kept)
+            yield (
+                self._from_data.setdefault(tuple(kept), world) if is_shared else world,
+                kept,
+                False,
+            )
         elif kept := [key for key in flawed if key in ancestry or stem == family(key) == "lambda"]:
             values = {key: usable[key].value for key in kept}
             if name in ("eigenvalues", "D"):
@@ -235,6 +259,19 @@ class Ledger:
                 world = Answers(Derivation(answers.derivation.problem, values, variants))
                 yield world, [key], False
 
+    def _own_variance(self, name: str, claim: Claim, usable: dict[str, Stated]) -> Carried | None:
+        """The variance along the student's own vector, or of the student's own scores."""
+        answers, (pattern, j) = self._answers, split(name)
+        if pattern not in ("lambda#", "variance#") or answers.task != "pca":
+            return None
+        matrix, divisor = answers.get("subject"), answers.get("divisor")
+        vector, scores = usable.get(f"v{j}"), usable.get(f"scores{j}")
+        if vector and matrix and claim.fit(dot(vector.value, matrix.times(vector.value))):
+            return Carried((vector.name,), True)
+        if scores and divisor and claim.fit(dot(scores.value, scores.value) / divisor):
+            return Carried((scores.name,), True)
+        return None
+
     def _renumbered(self, name: str, claim: Claim, usable: dict[str, Stated]) -> Carried | None:
         """After eigenvalues in the wrong order, the vectors that go with them follow."""
         answers, frame, sources = self._answers, Frame(self._answers), []
@@ -243,7 +280,8 @@ class Ledger:
         for key, stated in usable.items():
             stem, j = family(key), split(key)[1]
             if stated.is_flawed and stem in ("lambda", "s") and split(name)[1] in (0, j):
-                cell = next(x for x in stated.claim.cells if x.value is stated.value)
+                own = (x for x in stated.claim.cells if x.value is stated.value)
+                cell = next(own, Cell(stated.value))
                 values = [(k, answers.get(f"{stem}{k}")) for k in answers.numbers]
                 meant = frozenset(k for k, x in values if x is not None and cell.fit(x))
                 if meant and j not in meant:

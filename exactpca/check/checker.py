@@ -231,7 +231,7 @@ class _Paper:
                 sources = dict.fromkeys(m.source for m in side.mentions if m.source)
                 return _Judged("carried", match, frame, tuple(sources))
             carried = self._ledger.follows(name, side.claim, self._frame, match)
-        if carried and carried.is_by_elimination:
+        if carried and carried.is_weak:
             mistakes = {slip.mistake for slip in self._diagnose(name, side.claim, match)}
             carried = None if mistakes - {"last-digit"} else carried
         return _Judged(
@@ -263,7 +263,8 @@ def _holds(name: str, left: _Side, right: _Side, before: Verdict, after: Verdict
         return False
     is_unsigned = name == "charpoly" or left.claim.any_sign or right.claim.any_sign
     is_unsigned |= family(name) in SIGNED and not all(m.is_stated for m in left.mentions)
-    for own in (left.claim, left.meant) if left.meant is not left.claim else (left.claim,):
+    has_two = left.meant is not left.claim and left.meant.shape == left.claim.shape
+    for own in (left.claim, left.meant) if has_two else (left.claim,):
         cells, values = right.claim.cells, [cell.value for cell in own.cells]
         # A longer decimal may follow a shorter one only if both are right.
         if are_right or not _is_plain(left.formula):

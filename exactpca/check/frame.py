@@ -212,18 +212,22 @@ class Frame:
         is_null = answers.is_left_null(stem, k)
         basis, is_signed = answers.basis(stem, k), not (claim.any_length or claim.any_sign)
         cells = unit_cells(claim.cells, basis[0]) if claim.any_length else claim.cells
+        coefficients = coefficients_of(cells, basis)
         own = "null" if is_null else stem
         for (other, i), choice in self.choices.items():
-            if i == j and "null" not in (own, other) and other != own:
-                expected = combined(basis, choice.cells)
-                if not agree(cells, expected):
-                    if not agree([cell.negated() for cell in cells], expected):
-                        return Match(Fit.NONE, BASIS, j, choice.name)
-                    if is_signed and choice.is_signed:
-                        return Match(Fit.NONE, "sign-mismatch", j, choice.name)
+            if i != j or "null" in (own, other) or other == own:
+                continue
+            mine, theirs = cells, combined(basis, choice.cells)
+            if coefficients and any(cell.value.is_symbolic for cell in theirs):
+                # Rounding leaves no room that can be measured beside a symbol.
+                mine, theirs = coefficients, list(choice.cells)
+            if not agree(mine, theirs):
+                if not agree([cell.negated() for cell in mine], theirs):
+                    return Match(Fit.NONE, BASIS, j, choice.name)
+                if is_signed and choice.is_signed:
+                    return Match(Fit.NONE, "sign-mismatch", j, choice.name)
         if stem == "score" and len(basis) > 1:
             return self._shared_score(j, cells[0], basis)
-        coefficients = coefficients_of(cells, basis)
         if coefficients is None:
             return None
         for choice in self.neighbors(j, is_null) if len(basis) > 1 else ():

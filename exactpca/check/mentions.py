@@ -133,7 +133,8 @@ class Mentions:
             right = expected(frame, name)
             if isinstance(right, bool):
                 raise ReadError(f"{name} is yes or no, so it cannot be used in a formula")
-            return Mention(name, right, right, "", False)
+            own, source = self._ledger.implied(name) or (right, "")
+            return Mention(name, right, own, source, False)
         is_free = self._answers.task == "eigen" and family(name) == "v"
         right = expected(frame, name, Claim.of(own)) if source and not is_free else own
         return Mention(name, right, own, source, True)

@@ -164,6 +164,6 @@ def _expansion(rows: list[Vector], all_plus: int) -> Number:
 def misexpanded(matrix: Matrix, all_plus: int) -> Polynomial:
     """det(A − λI) with plus signs where they should alternate, made monic."""
     require(matrix.shape[0] <= _HAND_SIZE)
-    scope = Scope("misexpanded")
+    scope = Scope()
     value = _expansion(list(matrix.minus_identity(scope.value("lambda")).rows), all_plus)
     return monic(coefficients_in(value, scope.symbol("lambda")) or ())

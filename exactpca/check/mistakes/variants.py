@@ -210,6 +210,9 @@ class Slips:
         if stem in SIGNED or stem in ("variance", "variance_c"):
             for how, variants in zip(("", "partly"), rules.NOT_UNIT, strict=True):
                 yield Slip("not-unit", None, how), self._varied(("unit", how), variants, name)
+        if split(name)[0] == "lambda#" and q.task == "pca":
+            along = self._varied(("unit", ""), rules.NOT_UNIT[0], f"variance{split(name)[1]}")
+            yield Slip("not-unit", None), along
         if split(name)[0] in ("lambda#", "variance#") and self._answers.get("is_eigenvector_c"):
             is_own = q["variance_c"] == q[name]
             yield from [(Slip("not-unit", None, "candidate"), lambda: q["quadratic_c"])] * is_own

@@ -126,6 +126,7 @@ def class_report(names: Sequence[str], papers: Sequence[Sequence[Finding]]) -> D
     ]:
         blocks.append(Heading("Not Checked", 2))
         blocks += [
-            Paragraph(text("{}", capitalized(x.reason)), f"{_short(name)}.") for name, x in lost
+            Paragraph(text("{}.", capitalized(x.reason.rstrip("."))), f"{_short(name)}.")
+            for name, x in lost
         ]
     return Document("Class Report", tuple(blocks))

@@ -16,7 +16,7 @@ from exactpca.check.mistakes.variants import resembles
 from exactpca.check.names import COLUMNS, DIAGONALS, SPACES, family
 from exactpca.derive.engine import Derivation
 from exactpca.derive.quantities import split
-from exactpca.exact.number import Number
+from exactpca.exact.number import Number, is_integer
 from exactpca.exact.work import Allowance
 from exactpca.explain.prose import listed, text
 from exactpca.explain.report.kinds import description, hint
@@ -186,7 +186,8 @@ class Messages:
         if pattern == "scores#":
             return [times(page.table, indexed("v", j))]
         if pattern == "pve#" and answers.get(f"lambda{j}") and answers.get("total_variance"):
-            parts = page.put(answers.get(f"lambda{j}"), answers.get("total_variance"))
+            values = answers.get(f"lambda{j}"), answers.get("total_variance")
+            parts = page.put(*values) if all(map(is_integer, values)) else None
             return [
                 over(indexed("lambda", j), f.Words("total")),
                 *([over(parts[0], parts[1])] if parts else []),
@@ -221,6 +222,8 @@ class Messages:
             return values.entry(name, proof, len(claim.cells))
         if proof is not None:
             found = self._proof(proof, claim, name)
+        if finding.link and right and not found:
+            return right
         return text("{}{}", found or "This is not right.", (" ", *right) if right else ())
 
     def _wrong_size(self, name: str, claim: Claim, expected: Any, match: Match) -> Text:

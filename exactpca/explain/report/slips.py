@@ -127,7 +127,7 @@ class SlipWording:
     def _share(self) -> list[Formula]:
         if split(self._name)[0] != "pve#":
             return []
-        return [over(self._exact(f"lambda{self._number}"), self._exact("total_variance"))]
+        return [over(indexed("lambda", self._number), f.Words("total"))]
 
     def _from_singular_value(self) -> list[Formula]:
         if family(self._name) not in ("lambda", "variance") or not self._number:
