@@ -91,11 +91,8 @@ class Ledger:
             name, value, right = "V", value.transposed(), right.transposed()
         if len(claim.shape) != len(shape_of(right)) or isinstance(right, bool):
             return
-        if (
-            answers.task != "eigen"
-            and stem != "lambda"
-            and any(x.is_complex for x in entries_of(value))
-        ):
+        may_be_complex = stem == "lambda" or (answers.task == "eigen" and stem == "v")
+        if not may_be_complex and any(x.is_complex for x in entries_of(value)):
             return
         if name in LISTS or name in DIAGONALS:
             values = value.diagonal if name in DIAGONALS else value

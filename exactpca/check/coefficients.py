@@ -69,4 +69,5 @@ def may_be_orthogonal(cells: Sequence[Cell], others: Sequence[Cell]) -> bool:
     a, b = [cell.value for cell in cells], [cell.value for cell in others]
     room = _radius(cells, b) + _radius(others, a)
     room += sum((x.room * y.room for x, y in zip(cells, others, strict=True)), fmpq(0))
-    return is_within(dot(a, b), room) if room else not dot(a, b)
+    product = dot(a, b)
+    return (product.is_symbolic or is_within(product, room)) if room else not product

@@ -217,12 +217,11 @@ class Frame:
         for (other, i), choice in self.choices.items():
             if i != j or "null" in (own, other) or other == own:
                 continue
-            mine, theirs = cells, combined(basis, choice.cells)
-            if coefficients and any(cell.value.is_symbolic for cell in theirs):
-                # Rounding leaves no room that can be measured beside a symbol.
-                mine, theirs = coefficients, list(choice.cells)
-            if not agree(mine, theirs):
-                if not agree([cell.negated() for cell in mine], theirs):
+            theirs = combined(basis, choice.cells)
+            if any(x.room for x in choice.cells) and any(x.value.is_symbolic for x in theirs):
+                continue  # Beside a symbol, the room that rounding leaves cannot be measured.
+            if not agree(cells, theirs):
+                if not agree([cell.negated() for cell in cells], theirs):
                     return Match(Fit.NONE, BASIS, j, choice.name)
                 if is_signed and choice.is_signed:
                     return Match(Fit.NONE, "sign-mismatch", j, choice.name)

@@ -30,6 +30,12 @@ def fit(answers: Answers, name: str, claim: Claim, listed: Sequence[Cell]) -> Fi
     """`listed` holds the eigenvalues in the student's order, if they were given."""
     right, cells = answers.get(name), claim.cells
     if name in SPACES:
+        if name in ("column_space", "row_space") and isinstance(right, Matrix):
+            # The matrix's own columns span the same space, without the eigenvectors' roots.
+            table = "Z" if answers.task == "pca" else "A"
+            source = answers.get(table if name == "column_space" else "subject")
+            if source is not None:
+                right = Matrix.of_columns(source.columns[j] for j in source.reduced[1])
         return _basis(claim, right) or _basis(claim.transposed(), right)
     if isinstance(right, Matrix) and claim.shape[-1] == 1 == right.shape[0]:
         claim = claim.transposed()
@@ -108,7 +114,7 @@ def _basis(claim: Claim, right: Matrix | Vector) -> Fit:
     """Any basis of a subspace, as columns. The zero subspace is written 0."""
     if not isinstance(right, Matrix):
         return fit_all(claim.cells, [ZERO] * len(claim.cells))
-    if claim.shape != right.shape:
+    if claim.shape != right.shape or any(cell.value.is_complex for cell in claim.cells):
         return Fit.NONE
     found, columns = Fit.EXACT, [column.cells for column in claim.columns]
     for place, cells in enumerate(columns):
