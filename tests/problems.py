@@ -93,9 +93,8 @@ def sheet(seed):
         lines += rng.choice([[], [], ["divisor = n"], ["like = sklearn"], ["like = factominer"]])
         lines += rng.choice([[], [], [f"x = {_vector(rng, size)}"]])
     elif kind == "pca":
-        lines = [
-            f"S = {text(rng.choice([tied, gram(grid(rng, size + 1, size, 3)), gram(low_rank(rng, size, size))]))}"
-        ]
+        options = [tied, gram(grid(rng, size + 1, size, 3)), gram(low_rank(rng, size, size))]
+        lines = [f"S = {text(rng.choice(options))}"]
     elif kind == "svd":
         height = rng.randint(1, 5)
         rows = rng.choice(

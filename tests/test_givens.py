@@ -37,6 +37,12 @@ _WORKED = [
     ("v1 = (0.707, 0.707); mean = (0,0); x = (1,1)", "score1", "1414/1000"),
     ("S = [[5,2],[2,2]]; flip = 2", "v2", ["-1/sqrt(5)", "2/sqrt(5)"]),
     ("S = [[5,2],[2,2]]; v1 ~ (-2,-1)", "v1", ["-2/sqrt(5)", "-1/sqrt(5)"]),
+    (
+        "S = [[2,1,1],[1,2,1],[1,1,2]]; v2 ~ (-1,0,1)",
+        "v3",
+        ["1/sqrt(6)", "-2/sqrt(6)", "1/sqrt(6)"],
+    ),
+    ("S = [[2,0],[0,2]]; v2 = (0.6,0.8)", "V", [["4/5", "3/5"], ["-3/5", "4/5"]]),
     ("Z = [[1,1],[-1,-1],[0,0]]; flip = 1", "scores1", ["-sqrt(2)", "sqrt(2)", "0"]),
     ("task = svd; A = [[4,4],[-3,3]]; flip = 1", "u1", ["-1", "0"]),
     ("A = [[4,11,14],[8,7,-2]]", "norm", "6*sqrt(10)"),
@@ -91,6 +97,9 @@ def test_too_little_given(sheet, advice):
         ("eigenvalues = 2, 0.9, 0.4; standardize = yes", "add up to 3.3"),
         ("v1 = (3,4); lambda1 = 2", "squared length 25"),
         ("X = [[1,2],[3,4],[2,3]]; n = 4", "n = 3"),
+        ("lambda1 = 2; eigenvalues = 3, 1", "lambda1 = 3"),
+        ("gram = [[2,1],[1,2]]; lambda1 = 1; n = 9", "lambda1 = 0.375"),
+        ("S = [[5,2],[2,2]]; n = 2", "cannot have 2 non-zero components"),
     ],
 )
 def test_a_contradiction_is_named_at_the_top(sheet, said):
@@ -155,3 +164,9 @@ def test_diagonalization_multiplies_back():
     with mpmath.workdps(DIGITS):
         p, d = numeric(solution["P"]), numeric(solution["D"])
         assert_small(p * d * p**-1 - numeric(solution["A"]))
+
+
+def test_one_problem_s_assumptions_do_not_reach_the_next():
+    sheets = ["S = [[sigma^2,0],[0,0]]; find = sdev1", "lambda1 = sigma^2; find = sdev1"] * 2
+    found = [str(exactpca.solve(sheet)["sdev1"]) for sheet in sheets]
+    assert found == ["sigma", "Abs(sigma)"] * 2

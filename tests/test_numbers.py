@@ -25,9 +25,11 @@ from exactpca.render.math.source import source
 from tests import problems
 from tests.support import assert_same
 
+_NO_ASSUMPTIONS = Scope()
+
 
 def value(text, scope=None):
-    return evaluate(read_formula(text), scope or Scope())
+    return evaluate(read_formula(text), scope or _NO_ASSUMPTIONS)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +54,7 @@ def test_equal_numbers_are_equal_and_no_others(left, right):
 
 def test_a_square_root_of_a_square_needs_an_assumption():
     assert value("sqrt(a^2)") != value("a")
-    scope = Scope("a > 0")
+    scope = Scope()
     scope.assume_nonnegative(scope.value("a"))
     assert value("sqrt(a^2)", scope) == value("a", scope)
 

@@ -365,7 +365,6 @@ def test_the_problem_may_be_an_argument_an_option_or_a_table():
         (["svd-covariance", "v1 = (0.6, 0.8)"], "Give the data X or Z"),
         (["lagrange", "n = 9; s1 = 2"], "Give a covariance matrix"),
         (["lagrange", "A = [[1,2],[3,4]]"], "takes A as S"),
-        (["centering", "S = [[5,2],[2,2]]; n = 2"], "rank 1 at most"),
         (["lagrange", "--standardize"], "none is given"),
         (["lagrange", "S = [[1]]", "--problem", "S = [[2]]"], "not both"),
         (["lagrange", "--format", "json"], "another format"),

@@ -87,11 +87,11 @@ class Evaluator:
         stems = {
             "PVE": "pve",
             "Y": "scores",
-            "y": "score" if q.is_given("x") else "scores",
+            "y": "scores",
             "C": "subject",
         }
         key = "table" if (name, index) == ("Z", "s") else stems.get(name, name) + index
-        if split(key)[0] == "x#" or (q.is_given("x") and name == "y" and q.has("scores")):
+        if split(key)[0] == "x#" or "," in index:
             raise Unknown
         return self.quantity(key)
 

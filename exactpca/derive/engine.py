@@ -77,7 +77,8 @@ class Derivation:
             self._reading.append(inputs)
             try:
                 value = self._variants.get(rule.id, rule.compute)(self, number)
-            except Missing:
+            except (Missing, ZeroDivisionError):
+                # A relation run backwards says nothing where it would divide by zero.
                 continue
             finally:
                 self._reading.pop()

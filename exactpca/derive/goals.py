@@ -57,7 +57,7 @@ def goals(worked: Worked) -> list[str]:
 
 def _for_matrix(derivation: Derivation) -> list[str]:
     if derivation.task == "svd":
-        return ["eigenvalues", "V", "singular_values", "U", "Sigma"]
+        return ["eigenvalues", "singular_values", "U", "Sigma", "V"]
     if derivation.task == "eigen":
         if derivation.spectrum.is_symmetric:
             return ["eigenvalues", "V", "P", "D"]

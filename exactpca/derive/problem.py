@@ -29,6 +29,7 @@ _MATRICES = {"pca": ("X", "Z", "gram", "S", "R"), "eigen": ("A", "S", "R"), "svd
 _SVD_ONLY = {"singular_values", "s#", "U", "u#", "Sigma", "norm", "pseudoinverse"}
 _SVD_ONLY |= {"column_space", "row_space", "null_space", "left_null_space"}
 _NOT_GIVEN = {"approximation", "pseudoinverse", "components", "coordinates", "P", "D", "U", "u#"}
+_NOT_GIVEN |= {"quadratic_c", "variance_c", "correlations", "error", "norm"}
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,7 @@ def _grids(sheet: Sheet, task: str) -> dict[str, Grid]:
 
 
 def _scope(sheet: Sheet, task: str) -> Scope:
-    scope = Scope(f"{task} {sheet.conditions}")
+    scope = Scope()
     for condition in sheet.conditions:
         sides = [condition.first, *(side for _, side in condition.links)]
         with placed("assume"):

@@ -24,12 +24,14 @@ from exactpca.derive.validate import (
     validate_given,
     validate_together,
     validate_whole,
+    variable_count,
 )
 from exactpca.errors import ProblemError
 from exactpca.exact.number import ZERO, Number, Rational, Vector, dot, is_integer
 from exactpca.exact.polynomial import monic
 from exactpca.exact.radicals import absolute
 from exactpca.exact.roots import add_up
+from exactpca.exact.tidy import apparent_sign, tidy_direction
 from exactpca.linalg.matrix import Matrix
 from exactpca.linalg.vectors import scaled, squared_length, unit
 from exactpca.notation.portable import show
@@ -61,22 +63,32 @@ def reconcile(problem: Problem) -> Worked:
     for given in problem.givens:
         validate_given(problem, given)
     state = _Reconciler(_with_inferred_divisor(problem))
-    # Counts come before the lists whose length might be taken for them.
-    for given in sorted(
-        _unpacked(problem), key=lambda g: (not isinstance(g.value, Matrix), g.name != "p")
-    ):
+    for given in sorted(_unpacked(problem), key=lambda given: _precedence(problem, given)):
         state.weigh(given)
     validate_whole(state.derivation)
     state.check_standardized_total()
     return Worked(state.derivation, tuple(state.contradictions))
 
 
+def _precedence(problem: Problem, given: Given) -> int:
+    """Wholes come before their parts, and otherwise the order is as written."""
+    if problem.matrix and given.name == {"gram": "n", "R": "sd"}.get(problem.matrix.name):
+        return 1
+    if isinstance(given.value, Matrix):
+        return 0
+    return (
+        2
+        if given.name == "p"
+        else 3
+        if given.name in (*_LISTS, "singular_values", "charpoly")
+        else 4
+    )
+
+
 def _unpacked(problem: Problem) -> Iterator[Given]:
     """Lists in order, and a list of only the leading components as its separate values."""
     sizes = [g.value for g in problem.givens if g.name == "p"]
-    sizes += [
-        Rational(len(g.value)) for g in problem.givens if split(g.name)[0] in ("v#", "mean", "x")
-    ]
+    sizes += [Rational(count) for given in problem.givens if (count := variable_count(given))]
     sizes += [Rational(problem.matrix.value.shape[1])] if problem.matrix else []
     for given in problem.givens:
         name, value = given.name, given.value
@@ -154,7 +166,12 @@ class _Reconciler:
             self._compare(given)
             return
         trial = self._with(given)
-        reason = None if trial.problem.matrix else next(self._impossibilities(trial, given), None)
+        reasons = (
+            _too_few_observations(trial)
+            if trial.problem.matrix
+            else self._impossibilities(trial, given)
+        )
+        reason = next(reasons, None)
         if reason is None:
             self._accept(given, trial)
         elif not self._accepted:
@@ -230,8 +247,21 @@ class _Reconciler:
             return not derivation.is_given(f"v{number}")
         if pattern == "partial#" or not derivation.has("spectrum"):
             return False
-        image = derivation.matrix("subject").times(stated)
-        return image == scaled(stated, derivation[f"lambda{number}"])
+        spectrum = derivation.spectrum
+        if derivation.matrix("subject").times(stated) != scaled(
+            stated, derivation[f"lambda{number}"]
+        ):
+            return False
+        tied = spectrum.space_of(number).numbers
+        if spectrum.matrix.is_symmetric and not spectrum.weights and len(tied) > 1:
+            if any(
+                dot(stated, derivation.givens.get(f"chosen{j}", scaled(stated, 0))) for j in tied
+            ):
+                return False
+            direction = tidy_direction(stated)
+            chosen = scaled(direction, apparent_sign(dot(direction, stated)))
+            self.derivation = self._with(Given(f"chosen{number}", chosen))
+        return True
 
     def _impossibilities(self, trial: Derivation, given: Given) -> Iterator[str]:
         if trial.task == "eigen":
@@ -296,6 +326,17 @@ def _impossible_variances(trial: Derivation) -> Iterator[str]:
         and is_negative(trial["pve1"] * size - 1)
     ):
         yield f"the largest of {size} components would hold less than their average"
-    nonzero = sum(bool(value) for _, value in known("s"))
-    if trial.task == "pca" and trial.exists("n") and is_negative(trial["n"] - 1 - nonzero):
-        yield f"{show(trial['n'])} centered observations cannot have {nonzero} non-zero components"
+    yield from _too_few_observations(trial, sum(bool(value) for _, value in known("s")))
+
+
+def _too_few_observations(trial: Derivation, nonzero: int | None = None) -> Iterator[str]:
+    if (
+        trial.task == "pca"
+        and trial.exists("n")
+        and not trial.exists("Z")
+        and (nonzero is not None or trial.exists("rank"))
+    ):
+        nonzero = trial.count("rank") if nonzero is None else nonzero
+        if is_negative(trial["n"] - 1 - nonzero):
+            count = show(trial["n"])
+            yield f"{count} centered observations cannot have {nonzero} non-zero components"

@@ -75,9 +75,3 @@ def entry(values: Any, number: int) -> Any:
     """The value for a component, counted from 1."""
     require(number <= len(values))
     return values[number - 1]
-
-
-def divided(top: Number, bottom: Number) -> Number:
-    """For a relation run backwards, which says nothing where it would divide by zero."""
-    require(bottom)
-    return top / bottom

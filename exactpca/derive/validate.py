@@ -4,7 +4,7 @@ from exactpca import limits
 from exactpca.derive.engine import Derivation
 from exactpca.derive.problem import Given, Problem
 from exactpca.derive.quantities import split
-from exactpca.errors import LimitError, ProblemError
+from exactpca.errors import LimitError, NotEnoughGivenError, ProblemError
 from exactpca.exact.number import Number, dot
 from exactpca.linalg.matrix import Matrix
 from exactpca.notation.portable import show
@@ -47,6 +47,8 @@ def validate_given(problem: Problem, given: Given) -> None:
         )
     if pattern in ("c", "v#", "direction#") and not any(values):
         raise ProblemError(f"{stated_name(name)} is the zero vector, which has no direction.")
+    if pattern == "scores#" and len(values) < 2:
+        raise ProblemError(f"{name} has one entry, and a variance needs at least two.")
     if name == "sd" and problem.conventions.standardize and not all(values):
         raise ProblemError("sd has a zero in it, so that variable cannot be standardized.")
     if pattern == "partial#" and is_negative(1 - (squares := dot(value.known, value.known))):
@@ -124,18 +126,24 @@ def _validate_covariance(name: str, matrix: Matrix) -> None:
         )
 
 
+def variable_count(given: Given) -> int:
+    """How many variables the given has an entry for, or 0 if that does not apply."""
+    pattern = split(given.name)[0]
+    if pattern == "partial#":
+        return len(given.value.known) + 1
+    if given.name in ("X", "Z", *_MATRIX_NAMES):
+        return int(given.value.shape[1])
+    return len(given.value) if pattern in _PER_VARIABLE else 0
+
+
 def validate_together(derivation: Derivation, given: Given) -> None:
     """`given` against the shape that the givens before it fix."""
-    pattern, number = split(given.name)
+    number = split(given.name)[1]
     name = stated_name(given.name)
     if not derivation.has("p"):
         return
     size = derivation.number("p")
-    length = len(given.value.known) + 1 if pattern == "partial#" else 0
-    if pattern in _PER_VARIABLE:
-        length = len(given.value)
-    elif given.name in ("X", "Z", *_MATRIX_NAMES):
-        length = given.value.shape[1]
+    length = variable_count(given)
     if length and size != length:
         raise ProblemError(f"{name} has {length} entries, but there are {show(size)} variables.")
     if is_negative(size - number) or (name == "k" and is_negative(size - given.value)):
@@ -145,6 +153,8 @@ def validate_together(derivation: Derivation, given: Given) -> None:
 
 def validate_whole(derivation: Derivation) -> None:
     problem = derivation.problem
+    if derivation.is_given("gram") and not (derivation.is_given("n") or derivation.has("Z")):
+        raise NotEnoughGivenError("ZᵀZ gives no covariances without its divisor. Also give n.")
     last = max(problem.conventions.flips, default=0)
     if last and derivation.has("p") and is_negative(derivation.number("p") - last):
         raise ProblemError(f"flip names v{last}, but there are only {show(derivation['p'])}.")

@@ -86,7 +86,7 @@ def _nearest(x: Number, scale: fmpz, held_bits: int) -> fmpz:
 
 
 def isolating_intervals(numbers: Sequence[Number]) -> list[tuple[Decimal, Decimal]]:
-    """Short decimal bounds on some irrational numbers, given largest first, that keep them apart."""
+    """Short decimal bounds that keep apart some irrational numbers, given largest first."""
     places = 0
     while True:
         unit, bounds = Rational(fmpq(1, 10**places)), []

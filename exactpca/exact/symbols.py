@@ -1,6 +1,7 @@
 """The symbols of one problem, and what it assumes of them."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from flint import fmpq_poly
 
@@ -12,10 +13,12 @@ from exactpca.exact.tower import Assumptions, Poly, Symbol, Tower
 
 
 class Scope:
-    """`label` must differ between problems that assume different things."""
+    """Symbols of different scopes are different, so no assumption reaches another problem."""
 
-    def __init__(self, label: str = "") -> None:
-        self._assumptions = Assumptions(label)
+    _serials = count()
+
+    def __init__(self) -> None:
+        self._assumptions = Assumptions(f"{next(self._serials):020}")
         self.symbols: dict[tuple[str, str], Symbol] = {}
         self.nonzero: list[Number] = []
 

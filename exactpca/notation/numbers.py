@@ -166,7 +166,12 @@ class Notation:
             return None
         whole, scale = primitive(vector)
         _, top, bottom = (divisor := 1 / scale).fraction()
-        if isinstance(scale, Rational) or len(top) > 1 or not bottom.is_constant():
+        if (
+            isinstance(scale, Rational)
+            or scale.is_complex
+            or len(top) > 1
+            or not bottom.is_constant()
+        ):
             return None
         lead = top.leading_coefficient()
         factor = Rational(lead.q if lead > 0 else -lead.q)

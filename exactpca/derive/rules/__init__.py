@@ -8,6 +8,7 @@ Some quantities are internal:
 - `scales`: the squared standard deviations that standardize the data;
 - `left_null_directions`: what completes U where singular values are zero;
 - `mean_eigenvalue`: the bar in Kaiser's rule;
+- `chosen#`: a given eigenvector in a tied eigenspace;
 - `w#`: an eigenvector before it is scaled to unit length;
 - `deviation`: the observation x, centered and scaled as the data are;
 - `kept`: the numbers of the components in a rank-k approximation;

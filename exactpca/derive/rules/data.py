@@ -1,7 +1,7 @@
 """From data to the matrix that is decomposed."""
 
-from exactpca.derive.rule import Known, Missing, UndefinedError, divided, require, rule
-from exactpca.exact.number import ONE, Number, Rational, Vector
+from exactpca.derive.rule import Known, Missing, UndefinedError, require, rule
+from exactpca.exact.number import ONE, Number, Rational, Vector, dot
 from exactpca.exact.radicals import positive_sqrt, sqrt
 from exactpca.linalg.matrix import Matrix
 from exactpca.linalg.spectrum import Spectrum
@@ -71,9 +71,8 @@ def divisor_from_pair(q: Known, _: int) -> Number:
 def divisor_from_totals(q: Known, _: int) -> Number:
     """divisor = Σs²/(total variance)"""
     require(q.is_given("singular_values"))
-    return divided(
-        sum((s * s for s in q.vector("singular_values")), Rational(0)), q["total_variance"]
-    )
+    values = q.vector("singular_values")
+    return dot(values, values) / q.number("total_variance")
 
 
 @rule("mean", "pca")

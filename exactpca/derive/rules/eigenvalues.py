@@ -2,8 +2,8 @@
 
 from math import prod
 
-from exactpca.derive.rule import Known, Missing, divided, entry, require, rule
-from exactpca.derive.rules.data import standardized_variance
+from exactpca.derive.rule import Known, Missing, entry, require, rule
+from exactpca.derive.rules.data import has_matrix, standardized_variance
 from exactpca.exact.number import ONE, ZERO, Number, Rational, Vector, dot
 from exactpca.exact.polynomial import Polynomial, factors, multiply
 from exactpca.exact.radicals import positive_sqrt
@@ -129,13 +129,13 @@ def eigenvalue_from_share(q: Known, j: int) -> Number:
 def eigenvalue_from_det(q: Known, j: int) -> Number:
     """The eigenvalues multiply to the determinant."""
     require(q.is_given("det"))
-    return divided(q.number("det"), prod(others(q, "lambda", j), start=ONE))
+    return q.number("det") / prod(others(q, "lambda", j), start=ONE)
 
 
 @rule("variance#", "pca")
 def variance_of_given_scores(q: Known, j: int) -> Number:
     """Σscore²/divisor"""
-    require(q.is_given(f"scores{j}") or q.is_given("scores"))
+    require((q.is_given(f"scores{j}") or q.is_given("scores")) and not has_matrix(q))
     scores = q.vector(f"scores{j}")
     return dot(scores, scores) / q.number("divisor")
 
@@ -216,7 +216,7 @@ def total_from_cumulative(q: Known, _: int) -> Number:
     """total = (λ₁ + … + λₖ)/cumulativeₖ"""
     for k in q.mentioned:
         if q.is_given(f"cumulative{k}") and all(q.has(f"lambda{j}") for j in range(1, k + 1)):
-            return divided(add_up(each(q, "lambda", k)), q.number(f"cumulative{k}"))
+            return add_up(each(q, "lambda", k)) / q.number(f"cumulative{k}")
     raise Missing
 
 

@@ -7,7 +7,7 @@ from exactpca.exact.number import ZERO, Number, Rational, Vector, dot
 from exactpca.exact.roots import add_up
 from exactpca.exact.tidy import apparent_sign, descending_order, tidy_direction
 from exactpca.linalg.matrix import Matrix
-from exactpca.linalg.vectors import are_parallel, scaled, squared_length, unit
+from exactpca.linalg.vectors import are_parallel, orthogonalized, scaled, squared_length, unit
 
 _STATED = ("v", "direction", "partial")
 
@@ -22,12 +22,22 @@ def _tool_sign(like: str | None, vector: Vector) -> int:
     return apparent_sign(add_up(vector)) or 1
 
 
+def _around_chosen(q: Known, j: int) -> Vector | None:
+    """In a tied eigenspace, the basis is built around any vectors that the problem gives."""
+    space = q.spectrum.space_of(j)
+    chosen = {i: q.vector(f"chosen{i}") for i in space.numbers if q.is_given(f"chosen{i}")}
+    if not chosen or j in chosen:
+        return chosen.get(j)
+    rest = orthogonalized([*chosen.values(), *q.spectrum.directions(space)])[len(chosen) :]
+    return rest[[i for i in space.numbers if i not in chosen].index(j)]
+
+
 @rule("w#")
 def solve_for_direction(q: Known, j: int) -> Vector:
     """(A − λI)w = 0"""
     spectrum = q.spectrum
     q[f"lambda{j}"]
-    direction = spectrum.direction(j)
+    direction = _around_chosen(q, j) or spectrum.direction(j)
     if direction is None:
         space = spectrum.space_of(j)
         raise UndefinedError(

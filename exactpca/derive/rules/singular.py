@@ -85,12 +85,14 @@ def _left_null(q: Known, count: int) -> list[Vector]:
 
 @rule("U", _BOTH)
 def gather_left_vectors(q: Known, _: int) -> Matrix:
+    require(q.has("table"))
     return Matrix.of_columns(q.vector(f"u{j}") for j in range(1, _u_count(q) + 1))
 
 
 @rule("Sigma", _BOTH)
 def singular_value_matrix(q: Known, _: int) -> Matrix:
     height = _u_count(q)
+    require(height > 0)
     if height > 2 * limits.VARIABLES:
         raise LimitError(
             f"A full SVD may have {2 * limits.VARIABLES} rows at most. Use the thin one."
@@ -106,16 +108,19 @@ def _basis(vectors: list[Vector]) -> Matrix | Vector:
 
 @rule("column_space", _BOTH)
 def column_space(q: Known, _: int) -> Matrix | Vector:
+    require(q.has("table"))
     return _basis([q.vector(f"u{j + 1}") for j in range(q.count("rank"))])
 
 
 @rule("row_space", _BOTH)
 def row_space(q: Known, _: int) -> Matrix | Vector:
+    require(q.has("table"))
     return _basis([q.vector(f"v{j + 1}") for j in range(q.count("rank"))])
 
 
 @rule("null_space", _BOTH)
 def null_space(q: Known, _: int) -> Matrix | Vector:
+    require(q.has("table"))
     return _basis([q.vector(f"v{j + 1}") for j in range(q.count("rank"), q.count("p"))])
 
 

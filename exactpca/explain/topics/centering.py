@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from exactpca.derive.verify import confirm
-from exactpca.errors import ProblemError
 from exactpca.explain import sums
 from exactpca.explain.page import Link, Page
 from exactpca.explain.prose import counted, display, say
@@ -246,11 +245,6 @@ def _distortion(page: Page, _: Letters) -> Iterator[Block]:
 def _rank(page: Page, _: Letters) -> Iterator[Block]:
     q = page.q
     fewer, size = q.count("n") - 1, q.count("p")
-    if q.has("rank") and q.count("rank") > fewer:
-        raise ProblemError(
-            f"The matrix has rank {q.count('rank')}, but {fewer + 1} centered observations allow"
-            f" rank {fewer} at most. Check n."
-        )
     bound = f.Call("min", (integer(fewer), integer(size)))
     start: list[Link] = [("=", page.number(q["rank"]))] if q.has("rank") else []
     yield display(related(_RANK, *start, ("≤", bound), ("=", integer(min(fewer, size)))))
