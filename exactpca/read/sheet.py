@@ -153,7 +153,7 @@ def _statement(written: Written, work: bool) -> Statement:
     elif (tied := _TIED.fullmatch(name)) and not re.search(r"[,±∓]|\\pm|\\mp|\+/-", written.rest):
         name, links = f"lambda{tied[1]}", (("=", Sym("lambda", tied[2])), *links)
     elif _POLYNOMIAL.search(name) and not re.search("[ASRIvx]", name) and links[-1] == _IS_ZERO:
-        name, links = "charpoly", (("=", read_formula(written.name)), *links)
+        name, links = "charpoly", (("=", read_formula(_with_coefficients(written.name))), *links)
     return Statement(name, links, written.line, written.text)
 
 
@@ -166,5 +166,12 @@ def _links(name: str, written: Written, work: bool) -> Links:
         rest = _DECIMAL_COMMA.sub(r"\1.\2", rest)
     elif _ONE_VECTOR.fullmatch(name) and not re.search("[,;&±]", rest):
         rest = _SPACED_VECTOR.sub(r"[\1\2]", rest)
+    elif name == "charpoly":
+        rest = _with_coefficients(rest)
     rest = _ANGLED_VECTOR.sub(r"(\1)", rest)
     return read_links(written.name + rest, len(written.name), quantities=work)
+
+
+def _with_coefficients(polynomial: str) -> str:
+    """A polynomial never divides by its unknown, so 8/3λ is (8/3)λ."""
+    return re.sub(r"(?<![\w.^/*√])(\d+/\d+)(?= *(?:λ|\\?lambda|[xt]\b))", r"(\1)", polynomial)

@@ -131,7 +131,7 @@ _TOKEN = re.compile(
   | (?P<tight>\\[dt]?frac\s*[0-9]\s*[0-9]?|\\sqrt\s*[0-9]{{2,}}|\+-|S\([0-9]+\))
   | (?P<key>(?:nrow|ncol|data|byrow)\s*=|(?<=[=\ ,])(?:TRUE|FALSE)\b)
   | (?P<name>(?:float|int)(?:32|64)|\\?[A-Za-z]+(?:_variance)?|[Α-Ωα-ω])(?P<index>{_INDEX})?
-  | (?P<power>[⁺⁻]?[⁰¹²³⁴-⁹]+)
+  | (?P<power>[⁺⁻]?[⁰¹²³⁴-⁹][⁺⁻⁰¹²³⁴-⁹]*)
   | (?P<vulgar>[¼-¾⅐-⅞])
   | (?P<other>\*\*|\+/-|-/\+|%\*%|[=:~!<>]=|\.'|\.\.\.|\\?.)
     """,
@@ -213,6 +213,8 @@ def _meanings(match: re.Match[str], piece: Piece, quantities: bool) -> Iterator[
             yield "CLOSE", "["
         case "power":
             exponent = tidy(unicodedata.normalize("NFKC", word))
+            if not exponent[1:].isdigit() and exponent[1:]:
+                raise piece.error("write an exponent that is a sum as ^(…)")
             yield "POST", (exponent[0] == "-", _number(exponent.lstrip("+-"), piece))
         case "vulgar":
             top, bottom = unicodedata.normalize("NFKC", word).split("⁄")

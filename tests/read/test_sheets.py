@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import exactpca
 from exactpca.errors import ExactPCAError, LimitError, ReadError
 from exactpca.model import formula as f
 from exactpca.model.sheet import Statement, Unreadable
@@ -180,3 +181,13 @@ def test_a_matrix_in_a_sheet(text):
 def test_refusal(text, message):
     with pytest.raises(ReadError, match=re.escape(message)):
         read_sheet(text)
+
+
+@pytest.mark.parametrize("work", ["charpoly = λ^2 - 8/3λ + 4/3", "λ² - 8/3 λ + 4/3 = 0"])
+def test_a_fraction_before_the_unknown_is_its_coefficient(work):
+    assert exactpca.pca(cov="[[2,0],[0,2/3]]").check(work).ok
+
+
+def test_a_sum_in_superscripts_is_refused():
+    with pytest.raises(exactpca.ReadError, match="exponent"):
+        exactpca.eigen("[[2¹⁺¹]]")
