@@ -16,11 +16,11 @@ from exactpca.explain.steps.matrices import P_INVERSE, D, P
 from exactpca.explain.symbols import A, applied, indexed, words
 from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
-from exactpca.model.document import Block, Inline
+from exactpca.model.document import Block, Inline, Paragraph
 from exactpca.model.formula import Formula
 from exactpca.notation.build import ONE, equal, length, over, related, times, total
 
-_PER_COMPONENT = {
+_PER_COMPONENT: dict[str, tuple[str, Inline]] = {
     "eigenvalues": ("lambda", indexed("lambda", "j")),
     "singular_values": ("s", indexed("s", "j")),
     "sdev": ("sdev", indexed("sdev", "j")),
@@ -34,17 +34,22 @@ _TABLED_COLUMNS = 24
 
 
 def answer(page: Page, goals: list[str]) -> list[Block]:
-    blocks = list(_lists(page, [name for name in _PER_COMPONENT if name in goals]))
+    lists = [name for name in _PER_COMPONENT if name in goals]
+    blocks: list[Block] = []
     loose: list[Formula] = []
-    for name in goals:
-        if name in _PER_COMPONENT or _is_left_to_the_steps(page, name):
+    for name in [*goals, None]:
+        if name in lists[1:] or (name and _is_left_to_the_steps(page, name)):
             continue
-        if (formula := _formula(page, name)) is not None:
-            loose.append(formula)
+        if name and name not in lists and (formula := _formula(page, name)) is not None:
+            loose += [formula] * isinstance(formula, f.Chain)
             continue
-        blocks += [*([display(*loose)] if loose else []), *_described(page, name)]
+        if loose:
+            # Without a word of their own, these would seem to finish the sentence before.
+            blocks += [say("Also,")] * any(isinstance(x, Paragraph) for x in blocks) + [
+                display(*loose)
+            ]
+        blocks += _lists(page, lists) if name in lists else _described(page, name) if name else ()
         loose = []
-    blocks += [display(*loose)] if loose else []
     return blocks + list(definitions(page, goals)) + list(provisos(page, goals))
 
 
@@ -126,9 +131,8 @@ def _formula(page: Page, name: str) -> Formula | None:
         "P",
         "D",
         "pseudoinverse",
-        "scores",
     ):
-        return page.states(page.symbol(name), value=value)
+        return related(page.symbol(name), *page.matrix_and_decimals(value))
     return None
 
 
@@ -156,8 +160,12 @@ def _described(page: Page, name: str) -> Iterator[Block]:
         if not value:
             yield say("{} is empty, as that space holds only the zero vector.", subject)
         else:
-            yield say("{} is formed by the columns of", subject)
-            yield display(page.states(f.Sym("B"), value=value))
+            columns = [page.column(column)[0] for column in value.columns[: 2 * _LISTED]]
+            about = "" if all(relation == "=" for relation, _ in columns) else f", {_about(page)},"
+            yield say(
+                "{} {}{}", subject, "is" if len(columns) == value.shape[1] else "begins with", about
+            )
+            yield display(*(written for _, written in columns))
     elif name in _PER_VARIABLE and page.task == "pca":
         yield say(
             "{} are{}:",
@@ -168,14 +176,14 @@ def _described(page: Page, name: str) -> Iterator[Block]:
         )
         yield from _by_variable(page, value, "PC", list(range(1, value.shape[1] + 1)))
     elif isinstance(value, Matrix):
-        relation, written = page.matrix(value)
+        (relation, written), *rounded = page.matrix_and_decimals(value)
         yield say(
             "{} {}{}",
             subject,
             "is" if name == "approximation" else "are",
             "" if relation == "=" else f", {_about(page)},",
         )
-        yield display(written)
+        yield display(related(written, *rounded))
     else:
         relation, written = page.row(value)
         yield say("{} are {}{}.", subject, "" if relation == "=" else "about ", written)

@@ -53,7 +53,8 @@ def _eigenvalues(page: Page) -> Iterator[Block]:
     written = sums.multiplied(page, *spectrum.values) if written else None
     product = page.states(named, written, value=verify.eigenvalue_product(spectrum))
     yield say(
-        "The eigenvalues must add up to the trace of {} and multiply to its determinant, and they do:",
+        "The eigenvalues must add up to the trace of {} and multiply to its determinant, and"
+        " they do:",
         page.subject,
     )
     yield display(added, product)
@@ -78,7 +79,8 @@ def _eigenvectors(page: Page, found: Collection[str]) -> list[Block]:
         )
         return [
             say(
-                "Multiplied out, each entry of {} is a multiple of {}, so it is zero at every root.",
+                "Multiplied out, each entry of {} is a multiple of {}, so it is zero at"
+                " every root.",
                 product,
                 whole,
             )
@@ -114,7 +116,7 @@ def _multiplied_back(page: Page) -> list[Block]:
 
 def _scores(page: Page, found: Collection[str]) -> Iterator[Block]:
     q = page.q
-    if not ("scores" in found or "scores1" in found) or q.count("n") > 8:
+    if not ("scores" in found or "scores1" in found) or "table" not in found or q.count("n") > 8:
         return
     scores = q.vector("scores1")
     if (

@@ -51,7 +51,10 @@ def method(page: Page, found: Collection[str]) -> list[Block]:
             )
         )
     elif any(name[0] == "w" for name in found) and not matrix.is_diagonal:
-        blocks.append(say("Then find an eigenvector for each root and scale it to length 1."))
+        scaling = " and scale it to length 1" * any(
+            name[0] == "v" and name[1:].isdigit() for name in found
+        )
+        blocks.append(say("Then find an eigenvector for each root{}.", scaling))
     return blocks
 
 
@@ -82,4 +85,5 @@ def _without_a_matrix(page: Page, rules: set[str]) -> Paragraph:
         facts.insert(0, text("{}", link))
     if not facts:
         return say("The givens settle this directly.")
-    return say("Work from the givens, using that {}.", listed(facts[:3]))
+    count = ("one fact", "two facts", "three facts")[len(facts := facts[:3]) - 1]
+    return say("Use {}: {}.", count, text("; ".join(["{}"] * len(facts)), *facts))

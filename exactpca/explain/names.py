@@ -54,8 +54,7 @@ class Names(Notation):
             return f.Sqrt(named[0]) if named else super().generator(g)
         root, q = g.family.roots[g.index], self._derivation
         for number, value in enumerate(q["eigenvalues"] if q.has("eigenvalues") else (), 1):
-            # Towers are shared, so `g` may be an equal one from an earlier problem.
-            if value is root or (root.is_symbolic and value == root):
+            if value is root:
                 return indexed("lambda", number)
         self._others.append(g)
         return indexed(next(x for x in "rqRQ" if x not in self._taken), len(self._others))

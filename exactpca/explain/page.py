@@ -219,7 +219,7 @@ class Page:
         return written if is_symbolic or length(written) <= 40 + 12 * len(vector) else None
 
     def column(self, vector: Vector, rounded: bool = False) -> list[Link]:
-        """The exact vector if it is short; its decimals if not, or if `rounded` asks for them too."""
+        """The exact vector if it is short; its decimals if not, or besides if `rounded`."""
         exact = self.exact_column(vector)
         found: list[Link] = [("=", exact)] if exact else []
         is_plain = all(isinstance(x, Rational) for x in vector) or any(
@@ -269,6 +269,21 @@ class Page:
         if across < width:
             lines = [(*line, f.Mark("⋱" if line[0] == f.Mark("⋮") else "⋯")) for line in lines]
         return relation, f.Matrix(tuple(lines))
+
+    def matrix_and_decimals(self, matrix: Matrix) -> list[Link]:
+        """With its decimals beside it, if it is exact and irrational."""
+        found, rows = self.matrix(matrix), self.shown_rows(matrix)
+        values = [x for row in rows for x in row]
+        is_irrational = not all(isinstance(x, Rational) for x in values)
+        if (
+            found[0] != "="
+            or not is_irrational
+            or any(x.is_symbolic for x in values)
+            or len(rows) < matrix.shape[0]
+            or matrix.shape[1] > _MOST_SHOWN
+        ):
+            return [found]
+        return [found, ("≈", f.Matrix(tuple(tuple(self._cells(row, False)[1]) for row in rows)))]
 
     def exact_matrix(self, matrix: Matrix, most: int = 6) -> Formula | None:
         """The matrix, if it is small and short enough to put into a formula."""

@@ -1,5 +1,7 @@
 """A worked example: the problem, Method, steps, Answer, Check and Common trap."""
 
+import re
+
 from exactpca.derive.goals import goals
 from exactpca.derive.reconcile import Worked
 from exactpca.explain.answer import answer
@@ -11,7 +13,11 @@ from exactpca.explain.statement import statement, title
 from exactpca.explain.steps import steps
 from exactpca.explain.style import Style
 from exactpca.explain.traps import trap
-from exactpca.model.document import Block, Document, Heading, Numbered
+from exactpca.model.document import Block, Document, Heading, Numbered, Paragraph
+
+_SHEET_NAME = re.compile(
+    r"\b((?:lambda|s|v|pve)[1-9][0-9]*|singular_values|total_variance|[XZSRnpk])\b"
+)
 
 
 def worked_example(worked: Worked, style: Style, level: int = 1) -> Document:
@@ -19,9 +25,15 @@ def worked_example(worked: Worked, style: Style, level: int = 1) -> Document:
     heading = f"Worked Example: {title(page)}"
     blocks: list[Block] = [Heading(heading, level)]
     for contradiction in worked.contradictions:
-        blocks += led("Contradiction.", [say("{}", contradiction.message)])
+        blocks += led("Contradiction.", [with_symbols(page, contradiction.message)])
     blocks += statement(page, wanted)
     return Document(heading, (*blocks, *working(page, wanted)))
+
+
+def with_symbols(page: Page, message: str) -> Paragraph:
+    """A message that speaks in a sheet's names, in the document's own notation."""
+    pieces = _SHEET_NAME.split(message)
+    return Paragraph(tuple(page.symbol(x) if at % 2 else x for at, x in enumerate(pieces) if x))
 
 
 def working(page: Page, wanted: list[str]) -> list[Block]:
@@ -37,7 +49,12 @@ def working(page: Page, wanted: list[str]) -> list[Block]:
     if page.style.plots:
         from exactpca.explain.plots import figures
 
-        blocks += figures(page.q)
+        blocks += figures(page.q, page.style) or [
+            say(
+                "There is no figure: it needs real numbers, and data, a covariance matrix or"
+                " a 2 × 2 matrix."
+            )
+        ]
     if shows_steps and (checked := checks(page, found)):
         blocks += led("Check.", checked)
     if shows_steps and (slip := trap(page, found)):

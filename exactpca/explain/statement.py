@@ -6,7 +6,7 @@ from exactpca.derive.problem import Given
 from exactpca.derive.quantities import split
 from exactpca.explain.page import Page
 from exactpca.explain.prose import capitalized, count_word, counted, display, led, listed, say, text
-from exactpca.explain.symbols import LAMBDA, words
+from exactpca.explain.symbols import LAMBDA, words, words_together
 from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
 from exactpca.model.document import Block, Paragraph, Text
@@ -64,7 +64,7 @@ def statement(page: Page, goals: list[str]) -> list[Block]:
     others = [_given(page, g) for g in problem.givens if not isinstance(g.value, Matrix)]
     if others:
         opening = (
-            "Also,"
+            "In addition,"
             if blocks
             else "In a principal component analysis,"
             if page.task == "pca"
@@ -92,8 +92,8 @@ def _matrix(page: Page, given: Given) -> Iterator[Block]:
     if given.name in ("X", "Z"):
         kind = "centered " * (given.name == "Z")
         yield say(
-            "{} of {} are the rows of",
-            capitalized(counted(height, f"{kind}observation")),
+            "The data are {} of {}, the rows of",
+            counted(height, f"{kind}observation"),
             counted(width, "variable"),
         )
     elif given.name == "A":
@@ -120,7 +120,7 @@ def _given(page: Page, given: Given) -> Text:
     if pattern == "direction#":
         return text("{} points along {}", words(name), page.notation.column(value))
     if pattern in ("v#", "c", "x", "scores#"):
-        opening = {"c": "a direction", "x": "an observation"}.get(name, words(name))
+        opening = {"c": "the direction to test", "x": "a new observation"}.get(name, words(name))
         verb = "are" if pattern == "scores#" else "is"
         return text(
             "{} {} {}", opening, verb, equal(page.symbol(name), page.notation.column(value))
@@ -149,7 +149,7 @@ def _origin(page: Page) -> Iterator[Block]:
 
 def _question(page: Page, goals: list[str]) -> Paragraph:
     asked: list[str | Text] = [
-        words(name) for name in goals if name != "cumulative" or page.problem.find
+        *words_together([x for x in goals if x != "cumulative" or page.problem.find])
     ]
     if page.problem.matrix and not page.problem.find:
         shown = {
@@ -157,7 +157,7 @@ def _question(page: Page, goals: list[str]) -> Paragraph:
             "eigen": ("eigenvalues", "V", "P", "D"),
             "svd": ("eigenvalues", "V", "singular_values", "U", "Sigma"),
         }[page.task]
-        asked = [words(name) for name in goals if name not in (*shown, "quadratic_c")]
+        asked = [*words_together([x for x in goals if x not in (*shown, "quadratic_c")])]
         if page.task == "svd":
             product = times(f.Sym("U"), f.Sym("Sigma"), transposed(f.Sym("V")))
             kind = "full" if page.conventions.full else "thin"

@@ -14,11 +14,10 @@ _STEMS = {
     "direction#": "v",
     "partial#": "v",
     "scores#": "y",
-    "score#": "y",
     "pve#": "PVE",
     "sdev#": "sdev",
 }
-_PLAIN = {
+_PLAIN: dict[str, Formula] = {
     "mean": f.Decorated(f.Sym("x"), "bar"),
     "pseudoinverse": f.Power(A, f.Words("+")),
     "scores": f.Sym("Y"),
@@ -57,7 +56,7 @@ _WORDS = {
     "x": "the observation",
     "quadratic_c": "the quadratic form at the given direction",
     "variance_c": "the variance along the given direction",
-    "is_eigenvector_c": "whether that direction is an eigenvector",
+    "is_eigenvector_c": "whether the given direction is an eigenvector",
     "k": "the number of components to keep",
     "kaiser": "the number of components that Kaiser's rule keeps",
     "approximation": "the best approximation of that rank",
@@ -95,6 +94,29 @@ def words(name: str) -> str:
     pattern, number = split(name)
     found = _WORDS.get(pattern, f"the {name.replace('_', ' ')}")
     return found.replace("#", ordinal(number)) if number else found
+
+
+def words_together(names: list[str]) -> list[str]:
+    """The first and second eigenvalues, not the first eigenvalue and the second eigenvalue."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault("space" if name.endswith("_space") else split(name)[0], []).append(name)
+    phrases = []
+    for pattern, group in groups.items():
+        if len(group) == 1:
+            phrases.append(words(group[0]))
+        elif pattern == "space":
+            spaces = [words(name).partition(" of the ")[2] for name in group]
+            phrases.append(f"orthonormal bases of the {_and(spaces)}")
+        else:
+            phrase = _WORDS[pattern].replace("#", _and([ordinal(split(x)[1]) for x in group]))
+            head, of, tail = phrase.replace("component's", "components'").partition(" of ")
+            phrases.append(f"{head}s{of}{tail}")
+    return phrases
+
+
+def _and(items: list[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}"
 
 
 def symbol(name: str, task: str = "pca") -> Formula:

@@ -7,13 +7,13 @@ from typing import Any
 from exactpca.derive.engine import Derivation
 from exactpca.exact.number import Number, dot, is_deferred
 from exactpca.explain.page import Page
-from exactpca.explain.prose import count_word, say, text
+from exactpca.explain.prose import count_word, counted, say, text
 from exactpca.explain.steps.directions import skew_basis
 from exactpca.explain.symbols import divisor_symbol, indexed, quadratic
 from exactpca.linalg.vectors import squared_length
 from exactpca.model import formula as f
 from exactpca.model.document import Paragraph, Text
-from exactpca.notation.build import power, times, transposed
+from exactpca.notation.build import negated, power, times, transposed
 
 _SECOND_SOLUTION_SIZE = 12
 
@@ -48,7 +48,8 @@ def _candidate(page: Page, found: Collection[str]) -> Paragraph | None:
         return None
     if q["quadratic_c"] != q["variance_c"]:
         return say(
-            "{} is not the answer for this direction. It grows with the length of {}, so it must be divided by {}.",
+            "{} is not the answer for this direction. It grows with the length of {}, so it"
+            " must be divided by {}.",
             page.states(page.symbol("quadratic_c"), value=q["quadratic_c"]),
             f.Sym("c"),
             page.states(quadratic(f.Sym("c")), value=squared_length(q["c"])),
@@ -125,6 +126,81 @@ def _unscaled(page: Page, found: Collection[str]) -> Paragraph | None:
     )
 
 
+def _kaiser_at_one(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    if (
+        "kaiser" not in found
+        or not q.has("eigenvalues")
+        or any(x.is_symbolic for x in q["eigenvalues"])
+    ):
+        return None
+    wrong = sum((x - 1).sign() == 1 for x in q.vector("eigenvalues"))
+    if wrong == q.count("kaiser"):
+        return None
+    return say(
+        "The bar is 1 only when each variable has variance 1. Comparing with 1 here would keep {}.",
+        counted(wrong, "component"),
+    )
+
+
+def _error_without_squares(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    if (
+        "error" not in found
+        or page.conventions.standardize
+        or not (q.has("table") or q.is_given("singular_values"))
+    ):
+        return None
+    dropped = [x for j, x in enumerate(q.vector("singular_values"), 1) if j not in q["kept"] and x]
+    if len(dropped) < 2:
+        return None
+    return say(
+        "The dropped singular values add as squares. Their plain sum, {}, is too large.",
+        _amount(page, sum(dropped[1:], dropped[0])),
+    )
+
+
+def _one_sign(page: Page, found: Collection[str]) -> Paragraph | None:
+    if (
+        not page.conventions.flips
+        or f"u{(j := min(page.conventions.flips))}" not in found
+        or not page.q[f"s{j}"]
+    ):
+        return None
+    stretched = times(indexed("s", j), indexed("u", j))
+    return say(
+        "Changing the sign of {} alone would make {} come out as {}. Its partner {} must"
+        " change too.",
+        indexed("v", j),
+        times(page.table, indexed("v", j)),
+        negated(stretched),
+        indexed("u", j),
+    )
+
+
+def _uncentered(page: Page, found: Collection[str]) -> Paragraph | None:
+    q = page.q
+    if (
+        page.task != "pca"
+        or not q.is_given("X")
+        or "eigenvalues" not in found
+        or page.conventions.standardize
+    ):
+        return None
+    # With three observations the divisor is 2, and mixing up s² and λ is the likelier slip.
+    if q.count("n") < 4 or q.count("p") > _SECOND_SOLUTION_SIZE or q.matrix("S").is_symbolic:
+        return None
+    wrong = Derivation(page.problem, {"Z": q["X"]}).number("lambda1")
+    if page.cell(wrong) == page.cell(q["lambda1"]):
+        return None
+    return say(
+        "Without centering, the means would pass for spread, and the first variance would"
+        " come out as {} in place of {}.",
+        _amount(page, wrong),
+        _amount(page, q["lambda1"]),
+    )
+
+
 def _no_root(page: Page, found: Collection[str]) -> Paragraph | None:
     if page.task != "svd" or (j := _first(page, found, "s")) is None or page.q[f"s{j}"] == 1:
         return None
@@ -194,7 +270,11 @@ def _share_of_sd(page: Page, found: Collection[str]) -> Paragraph | None:
     if page.task != "pca" or not {"pve1", "cumulative1"} & set(found) or not q.exists("sdev"):
         return None
     spreads = q.vector("sdev")
-    if any(x.is_symbolic for x in spreads) or len(spreads) > _SECOND_SOLUTION_SIZE:
+    if (
+        not any(spreads)
+        or any(x.is_symbolic for x in spreads)
+        or len(spreads) > _SECOND_SOLUTION_SIZE
+    ):
         return None
     wrong = spreads[0] / sum(spreads[1:], spreads[0])
     if page.cell(wrong) == page.cell(q["pve1"]):
@@ -224,14 +304,20 @@ def _determinant_sign(page: Page, found: Collection[str]) -> Paragraph | None:
 
 def _diagonal(page: Page, found: Collection[str]) -> Paragraph | None:
     q = page.q
-    if "spectrum" not in found or "eigenvalues" not in found or q.spectrum.size > 6:
+    if (
+        page.task == "svd"
+        or "spectrum" not in found
+        or "eigenvalues" not in found
+        or q.spectrum.size > 6
+    ):
         return None
     stray = next((x for x in q.spectrum.matrix.diagonal if x not in q.spectrum.values), None)
     if stray is None:
         return None
     return say(
         "The diagonal entries add up to the same total as the eigenvalues, but in general only a"
-        " triangular matrix shows its eigenvalues there. Here {} is on the diagonal and is not one.",
+        " triangular matrix shows its eigenvalues there. Here {} is on the diagonal but is"
+        " no eigenvalue.",
         _amount(page, stray),
     )
 
@@ -241,7 +327,11 @@ _TRAPS: tuple[Callable[[Page, Collection[str]], Paragraph | None], ...] = (
     _observation,
     _defective,
     _skew,
+    _kaiser_at_one,
+    _error_without_squares,
+    _one_sign,
     _unscaled,
+    _uncentered,
     _no_root,
     _squared,
     _divisor,

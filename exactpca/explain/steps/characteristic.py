@@ -1,6 +1,6 @@
 """The characteristic equation and its roots."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from exactpca.derive.engine import Fact
@@ -339,7 +339,7 @@ def named_roots(page: Page, factor: Factor, subject: tuple[str | Formula, ...]) 
     if family.is_symbolic:
         yield say("Call its roots {}.", names)
     else:
-        cosines = regular_cosines(family) or [None] * family.degree
+        cosines: Sequence[Formula | None] = regular_cosines(family) or [None] * family.degree
         pairs = zip(family.roots, cosines, strict=True)
         yield say("Its roots are")
         yield display(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from exactpca.derive import verify
 from exactpca.derive.engine import Fact
 from exactpca.explain import sums
 from exactpca.explain.page import Page
@@ -9,6 +10,7 @@ from exactpca.explain.prose import counted, display, listed, say
 from exactpca.explain.steps.characteristic import tied_names
 from exactpca.explain.steps.registry import step
 from exactpca.explain.symbols import V, Z, indexed, quadratic
+from exactpca.linalg.vectors import squared_length
 from exactpca.model import formula as f
 from exactpca.model.document import Block
 from exactpca.model.formula import Formula
@@ -91,9 +93,32 @@ def variances(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
             indexed("lambda", j),
         ]
 
+    has_vectors = page.problem.matrix and any(
+        x[0] in "vV" and x[1:2] != "a" for x in page.problem.find
+    )
+    if has_vectors and all(worked := [_variance_by_hand(page, fact) for fact in facts]):
+        yield (
+            "Find the variance along each direction."
+            if len(facts) > 1
+            else "Find the variance along it."
+        )
+        yield say("Multiply out {}. It must come to the eigenvalue:", chain("j")[0])
+        yield display(*filter(None, worked))
+        return
     yield "Read the eigenvalue as a variance."
     yield say("Along a unit eigenvector the variance is {}, so", equal(*chain("j")))
     yield display(*(page.states(page.symbol(fact.name), value=fact.value) for fact in facts))
+
+
+def _variance_by_hand(page: Page, fact: Fact) -> Formula | None:
+    q, j = page.q, fact.number
+    if q.spectrum.weights or q.spectrum.size > _LISTED or not page.put(*q[f"w{j}"]):
+        return None
+    direction, name = q.vector(f"w{j}"), indexed("w", j)
+    image = verify.eigenvector_image(q.matrix("subject"), direction, fact.value)
+    written = sums.quotient(page, sums.products(page, direction, image), squared_length(direction))
+    general = f.Frac(quadratic(name, page.subject), quadratic(name))
+    return written and page.states(page.symbol(fact.name), general, written, value=fact.value)
 
 
 @step("component_coordinates")
@@ -121,7 +146,8 @@ def correlations(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
 
     yield "Correlate the variables with the components."
     yield say(
-        "With {} for entry {} of {}, variable {} and component {} have correlation {}{}. For example,",
+        "With {} for entry {} of {}, variable {} and component {} have correlation {}{}. For"
+        " example,",
         f.Sym("v", "i,j"),
         f.Sym("i"),
         indexed("v", "j"),
@@ -130,7 +156,7 @@ def correlations(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
         general("i", "j"),
         ", since standardized variables have standard deviation 1" * is_plain,
     )
-    written = None
+    written: Formula | None = None
     if (known := page.put(q[f"v{j}"][0], q[f"lambda{j}"])) and known[1] != ONE:
         written = f.Product((f.Fence(known[0]), f.Sqrt(known[1])))
         if not is_plain:

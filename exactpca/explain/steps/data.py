@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement
 
 from exactpca.derive.engine import Fact
+from exactpca.exact.number import Number
 from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import display, say
@@ -123,8 +124,12 @@ def standardize(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
         if size <= 2 * _HAND_VARIABLES:
             yield display(
                 *(
-                    page.states(
-                        indexed("sd", j), sums.root(page, x) or _root_of_diagonal(page, j), value=sd
+                    _briefly(
+                        page,
+                        indexed("sd", j),
+                        _root_of_diagonal(page, j),
+                        sums.root(page, x),
+                        value=sd,
                     )
                     for j, (x, sd) in enumerate(roots, 1)
                 )
@@ -149,6 +154,15 @@ def standardize(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
         )
 
 
+def _briefly(
+    page: Page, name: Formula, general: Formula | None, written: Formula | None, value: Number
+) -> Formula:
+    """A long data set's exact square roots would tell a reader nothing."""
+    if (page.put(value) and page.is_easy(page.number(value), 4)) or value.is_symbolic:
+        return page.states(name, general, written, value=value)
+    return related(name, *[("=", general)] if general else (), ("≈", page.decimal(value)))
+
+
 def _root_of_diagonal(page: Page, j: int) -> Formula | None:
     is_diagonal = page.conventions.scale_divisor == page.conventions.divisor
     return f.Sqrt(_entry("S", j - 1, j - 1)) if is_diagonal else None
@@ -168,7 +182,7 @@ def _correlation(page: Page, size: int) -> Iterator[str | Block]:
         written = (
             f.Frac(page.number(rows[i][j], flat=True), f.Sqrt(below)) if below and above else None
         )
-        chains.append(page.states(_entry("R", i, j), general, written, value=q["R"].rows[i][j]))
+        chains.append(_briefly(page, _entry("R", i, j), general, written, value=q["R"].rows[i][j]))
     yield display(*chains, page.states(R, value=q["R"]))
     if page.conventions.standardize and page.subject != R:
         ratio = f.Frac(divisor_symbol(page.conventions.scale_divisor), page.divisor)

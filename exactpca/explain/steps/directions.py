@@ -23,10 +23,15 @@ _REDUCED_BY_HAND = 4
 _LISTED_SIZE = 12
 
 
+def is_read_off(page: Page) -> bool:
+    is_chosen = any(name.startswith("chosen") for name in page.q.givens)
+    return page.q.spectrum.matrix.is_diagonal and not is_chosen
+
+
 @step("solve_for_direction")
 def find_directions(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     spectrum = page.q.spectrum
-    if spectrum.matrix.is_diagonal:
+    if is_read_off(page):
         return
     wanted = {fact.number for fact in facts}
     spaces = [space for space in spectrum.spaces if wanted & set(space.numbers)]
@@ -83,7 +88,9 @@ def _eigenspace(page: Page, space: Eigenspace) -> Iterator[Block]:
     start = text("For {},", _eigenvalue(page, space))
     written = page.exact_matrix(matrix, 6 if page.is_full else _REDUCED_BY_HAND)
     reduced = written and page.exact_matrix(matrix.reduced[0])
-    if spectrum.size == 2 and written and not page.is_full:
+    if not any(matrix.entries):
+        yield say("{} the matrix {} is zero, so every vector is a solution.", start, name)
+    elif spectrum.size == 2 and written and not page.is_full:
         place, row = next((i, row) for i, row in enumerate(matrix.rows, 1) if any(row))
         equation = _linear_equation(page, primitive(row)[0])
         yield say("{} the {} row of {} gives {}.", start, ordinal(place), name, equation)
@@ -93,7 +100,9 @@ def _eigenspace(page: Page, space: Eigenspace) -> Iterator[Block]:
             yield display(equal(name, written), end="")
             yield from (_operation(page, operation) for operation in row_operations(matrix))
         else:
-            yield display(related(name, ("=", written), *[("→", reduced)] * (reduced != written)))
+            yield display(
+                related(name, ("=", written), ("=" if reduced == written else "→", reduced))
+            )
         rows = [tidy_direction(row) for row in matrix.reduced[0].rows if any(row)]
         yield say("This leaves {}.", listed(_linear_equation(page, row) for row in rows))
     else:
@@ -126,13 +135,17 @@ def _repeated(page: Page, space: Eigenspace) -> Iterator[Block]:
     free = f"{count_word(found)} free variable{'s' * (found > 1)}"
     if found < len(space.numbers):
         yield say(
-            "The eigenvalue has multiplicity {}, but with only {} its eigenvectors are spanned by {}.",
+            "The eigenvalue has multiplicity {}, but with only {} its eigenvectors are"
+            " spanned by {}.",
             str(len(space.numbers)),
             free,
             listed(_direction(page, j) for j in numbers),
         )
         return
-    if spectrum.size > _LISTED_SIZE:
+    if any(page.q.is_given(f"chosen{j}") for j in numbers):
+        yield say("With {}, keep what is given and complete it with perpendicular solutions:", free)
+        yield display(*(_direction(page, j) for j in numbers))
+    elif spectrum.size > _LISTED_SIZE:
         yield say("There are {}, and Gram–Schmidt makes the solutions perpendicular.", free)
     elif spectrum.is_symmetric and (skew := skew_basis(page, space)):
         yield from _gram_schmidt(page, space, skew, free)
@@ -179,7 +192,12 @@ def _gram_schmidt(page: Page, space: Eigenspace, basis: list[Vector], free: str)
         combined = page.notation.combination([Rational(1), *(-x for x in amounts)], terms)
         relation, written = page.column(page.q[f"w{j}"])[0]
         link: f.Relation = "=" if not any(amounts) and basis[place] == page.q[f"w{j}"] else "∝"
-        chains.append(related(combined, (link, indexed("w", j)), (relation, written)))
+        own = indexed("w", j)
+        chains += (
+            [related(own, (link, combined), (relation, written))]
+            if link == "="
+            else [related(combined, (link, own), (relation, written))]
+        )
     yield display(*chains)
 
 

@@ -37,6 +37,11 @@ def rank(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
         return
     matrix = page.q.spectrum.matrix
     yield "Find the rank."
+    if page.q.spectrum.is_symmetric and any(
+        x.name == "eigenvalues" for x in page.q.trace(page.problem.find)
+    ):
+        yield say("It is the number of non-zero eigenvalues, here {}.", page.number(facts[0].value))
+        return
     yield say(
         "It is the number of pivots left by row reduction of {}, which is {}.",
         page.worked_matrix,
@@ -173,7 +178,9 @@ def candidate(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
             ratio = q.number("variance_c")
             multiple = page.notation.combination([ratio], [C])
             yield say(
-                "{}, so it is, with eigenvalue {}.", equal(product, multiple), page.value(ratio)
+                "Since {}, it is an eigenvector with eigenvalue {}.",
+                equal(product, multiple),
+                page.value(ratio),
             )
         else:
-            yield say("{} is not a multiple of {}, so it is not.", product, C)
+            yield say("{} is not a multiple of {}, so {} is not an eigenvector.", product, C, C)

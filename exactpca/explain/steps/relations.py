@@ -39,7 +39,8 @@ def _chain(page: Page, fact: Fact, shape: Shape) -> Formula:
         value = page.q[name]
         if isinstance(value, tuple):
             stem = {"eigenvalues": "lambda", "singular_values": "s"}.get(name, name)
-            names += [f.Sym(stem.rstrip("0123456789"), str(j + 1)) for j in range(len(value))]
+            stem, number = ("y", f",{split(name)[1]}") if name.startswith("scores") else (stem, "")
+            names += [f.Sym(stem, f"{j + 1}{number}") for j in range(len(value))]
             values += value
         elif name not in _COUNTS:
             names.append(page.divisor if name == "divisor" else page.symbol(name))

@@ -28,10 +28,11 @@ def singular_values(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     if is_pca:
         yield say("Use {} with {}.", general, equal(page.divisor, page.number(q["divisor"])))
     else:
-        yield say("They are the square roots of the eigenvalues of {}.", page.subject)
+        yield say("Each singular value is the square root of an eigenvalue of {}.", page.subject)
     chains = []
     for fact in facts if len(facts) <= _LISTED else ():
-        value, inner = q.number(f"lambda{fact.number}"), None
+        value = q.number(f"lambda{fact.number}")
+        inner: Formula | None = None
         square = value * q["divisor"] if is_pca else value
         if is_deferred(value):
             inner = f.Sqrt(
@@ -60,9 +61,13 @@ def left_vectors(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     for fact in facts if len(facts) <= _LISTED else ():
         j, written = fact.number, None
         if page.exact_column(fact.value) and (size := page.put(page.q[f"s{j}"])):
-            image = page.exact_column(page.q.matrix("table").times(page.q[f"v{j}"]))
-            written = image and size[0] != ONE and f.Product((f.Frac(ONE, size[0]), image))
-        yield display(page.states(indexed("u", j), general(j), written or None, value=fact.value))
+            image = page.q.matrix("table").times(page.q[f"v{j}"])
+            above, below = page.notation.common_denominator(image) or (image, ONE)
+            divisors = [x for x in (below, size[0]) if x != ONE]
+            if divisors and page.put(*above):
+                under = f.Product(tuple(divisors), dotted=True) if divisors[1:] else divisors[0]
+                written = f.Frac(transposed(page.notation.entries(above)), under)
+        yield display(page.states(indexed("u", j), general(j), written, value=fact.value))
 
 
 @step("completing_vector")

@@ -8,6 +8,7 @@ from exactpca.exact.number import Vector, dot
 from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import BREAK, display, listed, say, text
+from exactpca.explain.steps.directions import is_read_off
 from exactpca.explain.steps.registry import step
 from exactpca.explain.symbols import applied, indexed, ordinal, quadratic
 from exactpca.linalg.vectors import squared_length
@@ -44,7 +45,7 @@ def _sign_rule(page: Page) -> Text:
 @step("normalize")
 def scale_to_unit_length(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     q, spectrum = page.q, page.q.spectrum
-    if spectrum.matrix.is_diagonal:
+    if is_read_off(page):
         yield "Read off the directions."
         yield say("Each is the coordinate axis on which its eigenvalue stands.")
         if spectrum.size <= _LISTED:
