@@ -24,7 +24,8 @@ def main():
     print(*failures[:20], sep="\n")
     slowest = max(seconds for _, seconds in results)
     print(
-        f"{count:,} problems, {len(failures)} failures; the slowest took {slowest:.1f} s with mpmath"
+        f"{count:,} problems, {len(failures)} failures; the slowest took {slowest:.1f} s with"
+        f" mpmath"
     )
     sys.exit(bool(failures))
 
