@@ -11,8 +11,7 @@ from exactpca.exact.rounding import visible
 from exactpca.linalg.matrix import Matrix
 from exactpca.linalg.spectrum import Spectrum
 from exactpca.notation.portable import Portable
-from exactpca.render.math.latex import latex
-from exactpca.render.math.source import source
+from exactpca.render import latex, source
 
 _EXACT_VARIABLES = 12
 _LISTED_ROWS = 200

@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 import click
 
 from exactpca.explain.style import DETAILS
+from exactpca.render.formats import FORMATS
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-FORMATS = ("text", "latex", "markdown", "json", "html", "pdf", "docx")
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -30,7 +29,9 @@ def flag(name: str, text: str) -> Callable[[Any], Any]:
 def output_options(*more_formats: str) -> Callable[[Any], Any]:
     return together(
         click.option(
-            "--format", type=click.Choice(FORMATS + more_formats), help="The default is text."
+            "--format",
+            type=click.Choice((*FORMATS, "json", *more_formats)),
+            help="The default is text.",
         ),
         click.option("-o", "--output", metavar="FILE", help="Its extension gives the format."),
         click.option("--open", "show", is_flag=True, help="Show the result in the browser."),

@@ -9,6 +9,7 @@ import click
 
 from exactpca.errors import OutputError
 from exactpca.explain.style import Style, StyleOptions
+from exactpca.render.formats import BINARY_FORMATS
 
 if TYPE_CHECKING:
     from exactpca.api.printable import Printable
@@ -59,7 +60,7 @@ class Output:
             content = result.to_text(width=terminal_width(), **self.style)
         elif self.format == "latex":
             content = result.to_latex(**self.style)
-        elif self.format in ("pdf", "docx") and sys.stdout.isatty():
+        elif self.format in BINARY_FORMATS and sys.stdout.isatty():
             raise OutputError(f"A terminal cannot show {self.format}. Add -o FILE.{self.format}.")
         else:
             content = result.to_bytes(str(self.format), **self.style)

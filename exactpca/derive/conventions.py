@@ -26,6 +26,10 @@ class Conventions:
         """The divisor in the standard deviations that standardize the data."""
         return "n" if self.like == "sklearn" and self.standardize else self.divisor
 
+    @property
+    def other_divisor(self) -> str:
+        return "n-1" if self.divisor == "n" else "n"
+
     @staticmethod
     def of(settings: Mapping[str, str]) -> Conventions:
         like = choice(

@@ -8,12 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any
 
-from flint import fmpq
-
+from exactpca.derive.agreement import agree, product_slack, sum_slack
 from exactpca.derive.engine import GIVEN, Derivation
+from exactpca.derive.impossible import impossibilities
 from exactpca.derive.problem import Given, Problem
 from exactpca.derive.quantities import split
 from exactpca.derive.rules.data import standardized_variance
@@ -27,9 +25,8 @@ from exactpca.derive.validate import (
     variable_count,
 )
 from exactpca.errors import ProblemError
-from exactpca.exact.number import ZERO, Number, Rational, Vector, dot, is_integer
+from exactpca.exact.number import ZERO, Number, Rational, Vector, dot
 from exactpca.exact.polynomial import monic
-from exactpca.exact.radicals import absolute
 from exactpca.exact.roots import add_up
 from exactpca.exact.tidy import apparent_sign, tidy_direction
 from exactpca.linalg.matrix import Matrix
@@ -38,8 +35,6 @@ from exactpca.notation.portable import show
 
 _LISTS = {"eigenvalues": "lambda", "sdev": "sdev", "pve": "pve", "cumulative": "cumulative"}
 _STATED_VECTORS = ("v#", "direction#", "partial#")
-# A sum of one-place decimals that is off is a mistake more often than it is rounding.
-_FINE = fmpq(1, 200)
 
 
 @dataclass(frozen=True)
@@ -103,17 +98,13 @@ def _unpacked(problem: Problem) -> Iterator[Given]:
         is_short = name in _LISTS and bool(sizes) and is_negative(len(value) - sizes[0])
         if name in ("pve", "cumulative"):
             reached = add_up(value) if name == "pve" else value[-1]
-            is_short = is_short or not _close(reached, Rational(1), _sum_slack(given))
+            is_short = is_short or not agree(reached, Rational(1), sum_slack(given))
         if is_short:
             yield from (
                 Given(f"{_LISTS[name]}{j}", x, given.formula) for j, x in enumerate(value, 1)
             )
         else:
             yield Given(name, value, given.formula)
-
-
-def _sum_slack(given: Given) -> fmpq:
-    return given.slack * len(given.value) if given.slack <= _FINE else fmpq(0)
 
 
 def _with_inferred_divisor(problem: Problem) -> Problem:
@@ -124,17 +115,6 @@ def _with_inferred_divisor(problem: Problem) -> Problem:
     if without.has("divisor") and without["divisor"] == n.value:
         return replace(problem, conventions=replace(problem.conventions, divisor="n"))
     return problem
-
-
-def _close(a: Any, b: Any, slack: fmpq) -> bool:
-    if isinstance(a, Matrix):
-        return isinstance(b, Matrix) and a.shape == b.shape and _close(a.rows, b.rows, slack)
-    if isinstance(a, tuple):
-        return len(a) == len(b) and all(_close(x, y, slack) for x, y in zip(a, b, strict=True))
-    if a == b:
-        return True
-    gap = a - b
-    return bool(slack) and not gap.is_symbolic and not is_negative(Rational(slack) - absolute(gap))
 
 
 def _listed(names: list[str]) -> str:
@@ -153,8 +133,8 @@ class _Reconciler:
             return
         validate_together(self.derivation, given)
         pattern, number = split(given.name)
-        if pattern == "v#" and not _close(
-            squared_length(given.value), Rational(1), _product_slack(given, given)
+        if pattern == "v#" and not agree(
+            squared_length(given.value), Rational(1), product_slack(given, given)
         ):
             self._contradict(
                 given.name,
@@ -166,12 +146,7 @@ class _Reconciler:
             self._compare(given)
             return
         trial = self._with(given)
-        reasons = (
-            _too_few_observations(trial)
-            if trial.problem.matrix
-            else self._impossibilities(trial, given)
-        )
-        reason = next(reasons, None)
+        reason = next(impossibilities(trial, given, self._accepted.values()), None)
         if reason is None:
             self._accept(given, trial)
         elif not self._accepted:
@@ -211,9 +186,9 @@ class _Reconciler:
         elif name in ("singular_values", "eigenvalues") and len(derived) != len(stated):
             size = max(len(derived), len(stated))
             padded = [(x + (ZERO,) * size)[:size] for x in (derived, stated)]
-            if _close(padded[0], padded[1], given.slack):
+            if agree(padded[0], padded[1], given.slack):
                 return
-        elif _close(derived, stated, given.slack):
+        elif agree(derived, stated, given.slack):
             return
         sources = [fact.name for fact in self.derivation.trace([name]) if fact.rule == GIVEN]
         subject = "it gives" if len(sources) == 1 else "they give"
@@ -222,10 +197,10 @@ class _Reconciler:
 
     def _under_the_other_divisor(self, given: Given) -> str:
         problem = self.derivation.problem
-        other = "n-1" if problem.conventions.divisor == "n" else "n"
+        other = problem.conventions.other_divisor
         changed = replace(problem, conventions=replace(problem.conventions, divisor=other))
         trial = Derivation(changed, self.derivation.givens)
-        agrees = trial.exists(given.name) and _close(trial[given.name], given.value, given.slack)
+        agrees = trial.exists(given.name) and agree(trial[given.name], given.value, given.slack)
         return f" (all would agree with divisor = {other})" if agrees else ""
 
     def _fits_vector(self, given: Given, derived: Vector) -> bool:
@@ -236,9 +211,9 @@ class _Reconciler:
             stated = unit(stated)
         elif pattern == "partial#":
             stated, derived = stated.known, derived[: stated.place] + derived[stated.place + 1 :]
-        if _close(derived, stated, given.slack):
+        if agree(derived, stated, given.slack):
             return True
-        if _close(scaled(derived, -1), stated, given.slack):
+        if agree(scaled(derived, -1), stated, given.slack):
             problem = derivation.problem
             conventions = replace(problem.conventions, flips=problem.conventions.flips ^ {number})
             self.derivation = Derivation(
@@ -263,20 +238,6 @@ class _Reconciler:
             self.derivation = self._with(Given(f"chosen{number}", chosen))
         return True
 
-    def _impossibilities(self, trial: Derivation, given: Given) -> Iterator[str]:
-        if trial.task == "eigen":
-            return
-        for name, least in (("n", 2), ("p", 1)):
-            count = trial[name] if trial.exists(name) else Rational(least)
-            if not count.is_symbolic and (not is_integer(count) or is_negative(count - least)):
-                yield f"{name} would be {show(count)}"
-        vectors = [g for g in self._accepted.values() if split(g.name)[0] in ("v#", "direction#")]
-        for other in vectors if split(given.name)[0] in ("v#", "direction#") else ():
-            product = dot(other.value, given.value)
-            if not _close(product, ZERO, _product_slack(given, other)):
-                yield f"its dot product with {stated_name(other.name)} is {show(product)}, not 0"
-        yield from _impossible_variances(trial)
-
     def check_standardized_total(self) -> None:
         derivation = self.derivation
         given = self._accepted.get("eigenvalues")
@@ -285,58 +246,10 @@ class _Reconciler:
                 add_up(given.value),
                 len(given.value) * standardized_variance(derivation),
             )
-            if not _close(total, expected, _sum_slack(given)):
+            if not agree(total, expected, sum_slack(given)):
                 self._contradict(
                     "standardize",
                     f"The eigenvalues add up to {show(total)}, but {len(given.value)} standardized"
                     f" variables have total variance {show(expected)}. The answer uses the"
                     " eigenvalues' own sum; if the list is incomplete, give p.",
                 )
-
-
-def _product_slack(a: Given, b: Given) -> fmpq:
-    """How far rounding can move the dot product of two vectors of about unit length."""
-    return (
-        (a.slack + b.slack) * (len(a.value) + 1) / 2 if max(a.slack, b.slack) <= _FINE else fmpq(0)
-    )
-
-
-def _impossible_variances(trial: Derivation) -> Iterator[str]:
-    size = trial.count("size") if trial.exists("size") and is_integer(trial["size"]) else 0
-    numbers = sorted({*trial.mentioned, *range(1, size + 1)})
-
-    def known(stem: str) -> list[tuple[str, Number]]:
-        return [(f"{stem}{j}", trial[f"{stem}{j}"]) for j in numbers if trial.exists(f"{stem}{j}")]
-
-    for stem in ("lambda", "s", "pve"):
-        values = known(stem)
-        for name, value in values:
-            if value.is_complex or is_negative(value):
-                yield f"{name} would be {show(value)}, which no variance gives"
-        for (first, a), (second, b) in pairwise(values):
-            if is_negative(a - b):
-                yield f"{second} would be {show(b)}, which is more than {first} = {show(a)}"
-    shares = [value for _, value in known("pve")]
-    if not trial.is_given("pve") and is_negative(1 - add_up(shares)):
-        yield "the components would hold more than the total variance"
-    if (
-        size
-        and not trial.is_given("pve")
-        and trial.exists("pve1")
-        and is_negative(trial["pve1"] * size - 1)
-    ):
-        yield f"the largest of {size} components would hold less than their average"
-    yield from _too_few_observations(trial, sum(bool(value) for _, value in known("s")))
-
-
-def _too_few_observations(trial: Derivation, nonzero: int | None = None) -> Iterator[str]:
-    if (
-        trial.task == "pca"
-        and trial.exists("n")
-        and not trial.exists("Z")
-        and (nonzero is not None or trial.exists("rank"))
-    ):
-        nonzero = trial.count("rank") if nonzero is None else nonzero
-        if is_negative(trial["n"] - 1 - nonzero):
-            count = show(trial["n"])
-            yield f"{count} centered observations cannot have {nonzero} non-zero components"

@@ -7,12 +7,9 @@ from exactpca.exact.number import Number, Rational, Vector
 from exactpca.explain.page import Page
 from exactpca.explain.prose import capitalized, count_word, display, listed, say, table
 from exactpca.explain.provisos import provisos
-from exactpca.explain.steps.characteristic import (
-    eigenvalue_list,
-    higher_roots,
-)
 from exactpca.explain.steps.directions import written_formula
 from exactpca.explain.steps.matrices import P_INVERSE, D, P
+from exactpca.explain.steps.roots import eigenvalue_list, higher_roots
 from exactpca.explain.symbols import A, applied, indexed, words
 from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f

@@ -54,7 +54,9 @@ def method(page: Page, found: Collection[str]) -> list[Block]:
         scaling = " and scale it to length 1" * any(
             name[0] == "v" and name[1:].isdigit() for name in found
         )
-        blocks.append(say("Then find an eigenvector for each root{}.", scaling))
+        blocks.append(
+            say("Then find an eigenvector{}{}.", " for each root" * ("w2" in found), scaling)
+        )
     return blocks
 
 

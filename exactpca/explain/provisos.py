@@ -9,9 +9,9 @@ from exactpca.exact.roots import RootGenerator
 from exactpca.exact.symbols import vanishing_factors
 from exactpca.exact.tidy import generators
 from exactpca.exact.tower import Radical
+from exactpca.explain.conditions import compared_with_zero, order_conditions
 from exactpca.explain.page import Page
 from exactpca.explain.prose import BREAK, listed, say
-from exactpca.explain.steps.characteristic import compared_with_zero, order_conditions
 from exactpca.linalg.byhand import row_operations
 from exactpca.linalg.matrix import Matrix
 from exactpca.model.document import Block

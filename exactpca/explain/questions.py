@@ -10,7 +10,8 @@ from exactpca.explain.page import Page
 from exactpca.explain.prose import led, listed, say, text
 from exactpca.explain.provisos import provisos
 from exactpca.explain.statement import statement
-from exactpca.explain.steps.characteristic import eigenvalue_list, short_polynomial
+from exactpca.explain.steps.roots import eigenvalue_list
+from exactpca.explain.polynomials import short_polynomial
 from exactpca.explain.style import Style
 from exactpca.explain.symbols import LAMBDA, A, indexed, words
 from exactpca.linalg.matrix import Matrix

@@ -154,3 +154,8 @@ def shifted(matrix: Formula, value: Formula = LAMBDA) -> Formula:
 
 def divisor_symbol(divisor: str) -> Formula:
     return N if divisor == "n" else difference(N, ONE)
+
+
+def tied_names(stem: str, numbers: list[int] | range) -> list[Formula]:
+    names: list[Formula] = [indexed(stem, j) for j in numbers]
+    return names if len(names) <= 4 else [names[0], f.Mark("⋯"), names[-1]]

@@ -228,9 +228,10 @@ def _divisor(page: Page, found: Collection[str]) -> Paragraph | None:
     q = page.q
     if page.task != "pca" or "divisor" not in found or q.is_given("divisor"):
         return None
-    other = "n-1" if page.conventions.divisor == "n" else "n"
+    other = page.conventions.other_divisor
     for fact in q.trace(found):
-        is_result = fact.name.rstrip("0123456789") in ("lambda", "s", "n", "variance_c")
+        stems = ("lambda", "variance_c") if page.problem.matrix else ("lambda", "s", "n")
+        is_result = fact.name.rstrip("0123456789") in stems
         if is_result and not q.is_given(fact.name) and fact.value:
             wrong = _otherwise(page, fact.name, divisor=other)
             if page.cell(wrong) != page.cell(fact.value):

@@ -103,3 +103,7 @@ def equal(*sides: Formula | None) -> Formula:
 def length(formula: Formula) -> int:
     """Roughly how many characters wide the formula is."""
     return sum(len(x.digits) if isinstance(x, f.Num) else 1 for x in f.walk(formula))
+
+
+def terms_of(formula: Formula) -> tuple[Formula, ...]:
+    return formula.terms if isinstance(formula, f.Sum) else (formula,)

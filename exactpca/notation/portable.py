@@ -18,7 +18,7 @@ from exactpca.model.formula import Formula
 from exactpca.notation.build import ONE, difference, integer, length, over, power, times, total
 from exactpca.notation.numbers import Notation
 from exactpca.notation.roots import closed_forms
-from exactpca.render.math.plain import plain
+from exactpca.render import plain
 
 _LONG = 40
 _RECIPES: dict[object, Callable[[list[Formula]], Formula]] = {

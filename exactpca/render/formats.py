@@ -1,12 +1,10 @@
 """The output formats. Each one's module is imported only when it is used."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 
 from exactpca.errors import OutputError
 from exactpca.model.document import Document
-from exactpca.render.files import write_whole
 
 FORMATS = ("text", "latex", "markdown", "html", "pdf", "docx")
 BINARY_FORMATS = ("pdf", "docx")
@@ -70,14 +68,3 @@ def render_bytes(document: Document, format: str) -> bytes:
 
             return word.render(document)
     return render_text(document, format, standalone=True).encode()
-
-
-def save(
-    document: Document,
-    path: str | os.PathLike[str],
-    format: str | None = None,
-    *,
-    inputs: Iterable[Path] = (),
-) -> None:
-    """Writes the file whole or not at all, and never over one of its `inputs`."""
-    write_whole(path, render_bytes(document, format or format_of(path)), inputs=inputs)

@@ -14,10 +14,10 @@ from markdown_it import MarkdownIt
 from exactpca.errors import OutputError
 from exactpca.model.document import Paragraph
 from exactpca.render.characters import columns
-from exactpca.render.formats import FORMATS, render_bytes, render_text, save
+from exactpca.render.formats import FORMATS, render_bytes, render_text
 from tests.render import samples
 from tests.render.samples import HOSTILE, ILLUSTRATED, OVERSIZED, SOLUTION, document, with_names
-from tests.render.tools import assert_within_margins, compile_tex, pdf_text, word_to_pdf
+from tests.render.tools import assert_within_margins, compile_tex, pdf_text, save, word_to_pdf
 
 ENTRIES = samples.decimals(60, 30)
 LARGE = [

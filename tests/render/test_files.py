@@ -6,8 +6,9 @@ import pytest
 
 from exactpca.errors import OutputError
 from exactpca.render.files import write_whole
-from exactpca.render.formats import FORMATS, format_of, render_bytes, render_text, save
+from exactpca.render.formats import FORMATS, format_of, render_bytes, render_text
 from tests.render.samples import ILLUSTRATED, SOLUTION
+from tests.render.tools import save
 
 
 @pytest.fixture

@@ -5,9 +5,8 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import sync_playwright
 
-from exactpca.render.formats import save
 from tests.render.samples import HOSTILE, ILLUSTRATED, OVERSIZED, SOLUTION, with_names
-from tests.render.tools import program
+from tests.render.tools import program, save
 
 
 @pytest.fixture(scope="module")

@@ -9,11 +9,11 @@ from exactpca.model import formula as f
 from exactpca.model.document import Numbered, Paragraph
 from exactpca.render import source
 from exactpca.render.characters import columns
-from exactpca.render.formats import render_text, save
+from exactpca.render.formats import render_text
 from exactpca.render.math import mathml, omml
 from exactpca.render.math.typeset import typeset
 from tests.render.samples import HOSTILE, document, of, show, table
-from tests.render.tools import assert_within_margins, compile_tex
+from tests.render.tools import assert_within_margins, compile_tex, save
 
 LEAVES = [
     *map(

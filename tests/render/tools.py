@@ -7,6 +7,9 @@ import subprocess
 
 import pytest
 
+from exactpca.render.files import write_whole
+from exactpca.render.formats import format_of, render_bytes
+
 
 def program(name):
     """The program's path. Without it a test is skipped, or fails in CI."""
@@ -49,3 +52,7 @@ def word_to_pdf(path):
     command = [program("soffice"), profile, "--headless", "--convert-to", "pdf", path.name]
     subprocess.run(command, cwd=path.parent, capture_output=True, check=True, timeout=300)
     return path.with_suffix(".pdf")
+
+
+def save(document, path, inputs=()):
+    write_whole(path, render_bytes(document, format_of(path)), inputs=inputs)

@@ -7,9 +7,8 @@ from exactpca.derive.engine import Fact
 from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import counted, display, listed, say
-from exactpca.explain.steps.characteristic import tied_names
 from exactpca.explain.steps.registry import step
-from exactpca.explain.symbols import V, Z, indexed, quadratic
+from exactpca.explain.symbols import V, Z, indexed, quadratic, tied_names
 from exactpca.linalg.vectors import squared_length
 from exactpca.model import formula as f
 from exactpca.model.document import Block

@@ -6,10 +6,10 @@ from exactpca.derive.engine import Fact
 from exactpca.exact.number import Rational, Vector
 from exactpca.exact.tidy import primitive, tidy_direction
 from exactpca.explain.page import Page
+from exactpca.explain.polynomials import is_readable
 from exactpca.explain.prose import BREAK, count_word, display, listed, say, text
-from exactpca.explain.steps.characteristic import is_readable, tied_names
 from exactpca.explain.steps.registry import step
-from exactpca.explain.symbols import LAMBDA, applied, indexed, ordinal, shifted
+from exactpca.explain.symbols import LAMBDA, applied, indexed, ordinal, shifted, tied_names
 from exactpca.linalg.byhand import RowOperation, projection_weights, row_operations
 from exactpca.linalg.matrix import Matrix
 from exactpca.linalg.spectrum import Eigenspace, Factor
@@ -21,6 +21,7 @@ from exactpca.notation.build import ZERO, equal, length, related, times, transpo
 
 _REDUCED_BY_HAND = 4
 _LISTED_SIZE = 12
+_INLINE = 12
 
 
 def is_read_off(page: Page) -> bool:
@@ -93,7 +94,8 @@ def _eigenspace(page: Page, space: Eigenspace) -> Iterator[Block]:
     elif spectrum.size == 2 and written and not page.is_full:
         place, row = next((i, row) for i, row in enumerate(matrix.rows, 1) if any(row))
         equation = _linear_equation(page, primitive(row)[0])
-        yield say("{} the {} row of {} gives {}.", start, ordinal(place), name, equation)
+        yield say("{} the {} row of {} gives", start, ordinal(place), name)
+        yield display(equation) if length(equation) > _INLINE else say("{}.", equation)
     elif written and reduced:
         yield say("{} row-reduce:", start)
         if page.is_full:

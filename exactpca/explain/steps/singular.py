@@ -7,9 +7,8 @@ from exactpca.exact.number import is_deferred
 from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import display, listed, say
-from exactpca.explain.steps.characteristic import tied_names
 from exactpca.explain.steps.registry import step
-from exactpca.explain.symbols import SIGMA, A, U, V, indexed, words
+from exactpca.explain.symbols import SIGMA, A, U, V, indexed, tied_names, words
 from exactpca.model import formula as f
 from exactpca.model.document import Block
 from exactpca.model.formula import Formula

@@ -8,8 +8,9 @@ from exactpca.exact.number import ONE as UNIT
 from exactpca.exact.number import ZERO as NOUGHT
 from exactpca.exact.number import Vector, compare, dot
 from exactpca.explain.page import Page
+from exactpca.explain.polynomials import short_polynomial
 from exactpca.explain.prose import counted, display, say
-from exactpca.explain.steps.characteristic import eigenvalue_list, short_polynomial
+from exactpca.explain.steps.roots import eigenvalue_list
 from exactpca.explain.symbols import LAMBDA, indexed, quadratic, shifted
 from exactpca.explain.topics.numbers import (
     agreed,
