@@ -8,7 +8,7 @@ import click
 
 from exactpca.check.findings import Finding
 from exactpca.cli.output import terminal_width
-from exactpca.explain.prose import counted, listed, say
+from exactpca.explain.prose import listed, say
 from exactpca.explain.report import Messages
 from exactpca.explain.style import Style, StyleOptions
 from exactpca.explain.worksheet.hints import next_step
@@ -19,9 +19,8 @@ from exactpca.model.document import Block, Document, Heading, Paragraph
 from exactpca.render.formats import render_text
 
 _HELP = say(
-    "Type one result a line, as name = value: lambda1 = 6, v1 = (2, 1)/sqrt(5) or"
-    " S = [[5, 2], [2, 2]]. Steps on the way are checked too. Type hint for a hint, skip for the"
-    " solution, or quit."
+    "Type one result a line, in a form such as lambda1=6, v1=(2,1)/sqrt(5) or S=[[5,2],[2,2]]."
+    " Steps on the way are checked too. Type hint for a hint, skip for the solution, or quit."
 )
 _PROMPT = "> "
 
@@ -48,8 +47,7 @@ class Drill:
                 self._read("\nPress Enter for the next problem. ")
             if self._has_ended:
                 break
-        total = counted(len(results), "problem")
-        _show([say("You solved {} of {}.", str(sum(results)), total)], spaced=True)
+        _show([say("You solved {} of {}.", str(sum(results)), str(len(results)))], spaced=True)
 
     def _read(self, prompt: str) -> str:
         try:
@@ -79,8 +77,8 @@ class Drill:
             if typed.lower() == "help":
                 _show([_HELP])
             elif typed.lower() not in ("hint", "?"):
-                findings = progress.add(typed) if typed.partition("#")[0] else []
-                _show(_verdict(finding, progress, messages) for finding in findings)
+                for finding in progress.add(typed) if typed.partition("#")[0] else ():
+                    _show([_verdict(finding, progress, messages)])
             elif progress.error is None:
                 step = next_step(progress.exercise.worked.derivation, progress.next_step)
                 _show([Paragraph(step, "Hint.")])
@@ -96,6 +94,8 @@ class Drill:
 def _verdict(finding: Finding, progress: Progress, messages: Messages) -> Paragraph:
     """It never gives a value away."""
     match finding.verdict:
+        case "exact" | "rounded" if progress.lacks_length(finding):
+            return say("{} points the right way. Now give it as a unit vector.", finding.name)
         case "exact":
             return say("{} is right.", finding.name)
         case "rounded":
@@ -110,6 +110,6 @@ def _verdict(finding: Finding, progress: Progress, messages: Messages) -> Paragr
 
 
 def _show(blocks: Iterable[Block], spaced: bool = False) -> None:
-    if blocks := tuple(blocks):
-        lines = render_text(Document("", blocks), "text", standalone=False, width=terminal_width())
-        click.echo("\n" * spaced + lines, nl=False)
+    document = Document("", tuple(blocks))
+    lines = render_text(document, "text", standalone=False, width=terminal_width())
+    click.echo("\n" * spaced + lines, nl=False)

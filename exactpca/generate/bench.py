@@ -38,6 +38,8 @@ class Bench:
     reach: int
     """It starts at 0, and grows as the problems with the smallest numbers are used up."""
     taken: Container[Hashable]
+    tries: dict[Hashable, int]
+    """How many more times to look for data with each matrix of cross-products."""
     essence: Hashable = None
 
     @property
@@ -45,9 +47,15 @@ class Bench:
         return TOPS[self.reach]
 
     @property
+    def largest_numeral(self) -> int:
+        """In a number with a root, such as an entry of a unit vector."""
+        return self.top * (self.reach + (6 if self.level == "surds" else 2))
+
+    @property
     def largest_determinant(self) -> int:
-        """Few sets of four eigenvalues multiply to under 1,000, so those get a fourth digit."""
-        return 9_999 if self.variables == 4 and self.reach >= 3 else 999
+        """Few sets of three or four eigenvalues multiply to under 1,000, so the last problems
+        that are found may have a fourth digit there."""
+        return 9_999 if self.variables > 2 and self.reach + 2 * self.variables > 10 else 999
 
     def claim(self, essence: Hashable) -> None:
         """Says what the problem comes down to. No two problems may have that in common."""

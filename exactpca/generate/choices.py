@@ -1,8 +1,9 @@
 """The wrong answers of a quiz: what named mistakes give, each confirmed by the checker."""
 
-from exactpca.check.claims import Claim, shape_of
+from exactpca.check.claims import Claim, entries_of, shape_of
 from exactpca.check.mistakes import MISTAKES
 from exactpca.check.mistakes.variants import resembles
+from exactpca.exact.number import Rational
 from exactpca.generate.exercise import Exercise, WrongValue, line
 from exactpca.generate.tidiness import is_tidy
 from exactpca.read.sheet import parse_work
@@ -39,5 +40,13 @@ def choices(exercise: Exercise, turn: int) -> list[WrongValue]:
             # The first is the commonest. The other mistakes are spread over the quiz.
             count = len({x.mistake for x in found})
             shift = 1 + turn // len(names) % max(count - 1, 1)
-            return [found[0], *found[shift:count], *found[1:shift], *found[count:]][:_WRONG_CHOICES]
+            found = [found[0], *found[shift:count], *found[1:shift], *found[count:]]
+            if _is_rational(exercise.worked.derivation[name]):
+                # Among surds, the right answer would stand out.
+                found.sort(key=lambda x: not _is_rational(x.value))
+            return found[:_WRONG_CHOICES]
     return []
+
+
+def _is_rational(value: object) -> bool:
+    return all(isinstance(x, Rational) for x in entries_of(value))

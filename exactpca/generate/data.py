@@ -24,7 +24,6 @@ def with_gram(dice: Dice, gram: Rows, height: int, *, centered: bool) -> list[Ro
     """
     left = [list(row) for row in gram]
     if centered:
-        need(all(row[i] % 2 == 0 for i, row in enumerate(gram)))  # x² and x have the same parity.
         left = [[height] + [0] * len(gram), *([0, *row] for row in gram)]
     if height == len(left):
         need(fmpz_mat(left).det().is_square())
@@ -83,17 +82,17 @@ class _Search:
                 yield from [()] * (square == 0)
                 return
             options = []
+            limits = list(zip(products, rows[i], tails[i], strict=True))
             for x in range(-most * any(rows[i]), min(most, cap) + 1):
-                rest, still = square - x * x, []
-                for wanted, a, tail in zip(products, rows[i], tails[i], strict=True):
-                    wanted -= x * a
-                    if wanted * wanted > rest * tail:  # Cauchy–Schwarz
+                rest = square - x * x
+                for wanted, a, tail in limits:
+                    if (wanted - x * a) ** 2 > rest * tail:  # Cauchy–Schwarz
                         break
-                    still.append(wanted)
                 else:
-                    options.append((x, still, rest))
-            for x, still, rest in self._dice.shuffled(options):
-                for later in entries(i + 1, still, rest, x if is_twin[i] else _LARGEST):
+                    options.append(x)
+            for x in self._dice.shuffled(options):
+                still = [wanted - x * a for wanted, a, _ in limits]
+                for later in entries(i + 1, still, square - x * x, x if is_twin[i] else _LARGEST):
                     yield (x, *later)
 
         line = self._gram[place]

@@ -5,10 +5,15 @@ from fractions import Fraction
 from math import gcd, isqrt
 from typing import NamedTuple
 
+from flint import fmpq_mat
+
 from exactpca.generate import matrices
 from exactpca.generate.bench import Bench, Row, Rows, dot, need
 from exactpca.generate.data import with_gram
 from exactpca.generate.matrices import essence, transposed, twist
+from exactpca.generate.tidiness import is_tidy_polynomial
+
+_TRIES = 4
 
 
 class Draft(NamedTuple):
@@ -75,14 +80,31 @@ def _height(bench: Bench, centered: bool) -> int:
     return least + bench.plan.pick((0, 1, 1, 2, 2, 3) if centered else (0, 1, 1, 2))
 
 
+def _rows(bench: Bench, gram: Rows, height: int, *, centered: bool) -> Rows:
+    case = (bench.essence, gcd(*(x for row in gram for x in row)), height, centered)
+    need(left := bench.tries.get(case, _TRIES))
+    # With few rows the search is thorough, so one failure settles it.
+    bench.tries[case] = left - 1 if height > 8 else 0
+    rows = with_gram(bench.dice, gram, height, centered=centered)
+    bench.tries[case] = left - 1
+    return rows
+
+
 def _centered_data(bench: Bench) -> tuple[Rows, Rows]:
     """Its covariance matrix is whole, or has small denominators once those run short."""
     height = _height(bench, centered=True)
     matrix, axes = _symmetric(bench, rank=height - 1)
-    bottom = bench.dice.between(1, 1 + bench.reach // 2 + (height < 4))
-    need(gcd(*(x for row in matrix for x in row)) * (height - 1) % bottom == 0)
+    whole = gcd(*(x for row in matrix for x in row)) * (height - 1)
+    most = min(1 + bench.reach // 2 + (height < 4), 7 - bench.variables)
+    bottom = bench.dice.pick([q for q in range(1, most + 1) if whole % q == 0])
     gram = [[x * (height - 1) // bottom for x in row] for row in matrix]
-    rows = with_gram(bench.dice, gram, height, centered=True)
+    # A centered column's squares have an even sum, as its entries do.
+    if any(row[i] % 2 for i, row in enumerate(gram)):
+        need(bench.reach > 3)
+        gram = [[2 * x for x in row] for row in gram]
+    polynomial = (fmpq_mat(gram) / (height - 1)).charpoly().coeffs()
+    need(is_tidy_polynomial(polynomial, bench.largest_determinant))
+    rows = _rows(bench, gram, height, centered=True)
     need(height > 6 or len(set(map(tuple, rows))) == height or bench.level == "tricky")
     return rows, axes
 
@@ -271,11 +293,13 @@ def matrix(bench: Bench) -> Draft:
 
 def _table(bench: Bench) -> str:
     height = _height(bench, centered=False)
-    gram = _symmetric(bench, rank=height)[0]
+    matrix, axes = _symmetric(bench, rank=height)
     factor = 1 + height // 5 * (bench.variables == 2)
-    rows = with_gram(
-        bench.dice, [[x * factor for x in row] for row in gram], height, centered=False
-    )
+    gram = [[x * factor for x in row] for row in matrix]
+    for w in axes if bench.level != "surds" else ():
+        # The root of wᵀAᵀAw divides Aw to give u. This spares the engine hopeless cases.
+        need(matrices.radicand(dot(w, [dot(row, w) for row in gram])) < bench.largest_numeral)
+    rows = _rows(bench, gram, height, centered=False)
     need(height > 6 or all(map(any, rows)))
     return _matrix(rows)
 

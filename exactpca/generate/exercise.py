@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 from exactpca.check.checker import Checker
 from exactpca.check.findings import Finding
 from exactpca.check.names import COLUMNS, LISTS
-from exactpca.derive.engine import Derivation
 from exactpca.derive.goals import goals
 from exactpca.derive.quantities import split
-from exactpca.derive.reconcile import Worked
+from exactpca.derive.reconcile import Worked, reconcile
 from exactpca.generate.drafts import Draft
 from exactpca.lazy import cached_property
 from exactpca.linalg.matrix import Matrix
@@ -17,8 +16,8 @@ from exactpca.model import formula as f
 from exactpca.notation.portable import Portable
 from exactpca.render.math.source import source
 
-_REARRANGED = ("P", "D", "Sigma")
-"""These only lay out other answers again."""
+_GOAL_SETTING = ("threshold", "k")
+"""Givens that are really part of a question."""
 
 
 class WrongValue(NamedTuple):
@@ -44,12 +43,14 @@ class Exercise:
     @cached_property
     def asked(self) -> list[str]:
         """The quantities of a complete answer, with V and U a column at a time."""
-        names: list[str] = []
-        for name in goals(self.worked):
+        wanted, names = goals(self.worked), []
+        if "U" in wanted:
+            wanted = ["singular_values", "V", "U"]
+        for name in wanted:
             if name in ("V", "U"):
                 inputs = self.worked.derivation.trace([name])[-1].inputs
                 names += [x for x in inputs if split(x)[0] == f"{COLUMNS[name]}#"]
-            elif name not in _REARRANGED:
+            elif name not in ("P", "D"):  # These only lay out the other answers again.
                 names.append(name)
         return names
 
@@ -60,8 +61,10 @@ class Exercise:
 
     def asking(self, name: str) -> Worked:
         """The same givens, with this as the only question."""
-        problem = replace(self.worked.problem, find=(name,))
-        return Worked(Derivation(problem, self.worked.derivation.givens), ())
+        derivation = self.worked.derivation
+        idle = set(_GOAL_SETTING) - {fact.name for fact in derivation.trace([name])}
+        givens = tuple(x for x in derivation.problem.givens if x.name not in idle)
+        return reconcile(replace(derivation.problem, givens=givens, find=(name,)))
 
 
 def written(name: str, value: Any, unknown: str = "lambda") -> f.Formula:

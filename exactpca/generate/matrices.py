@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import gcd, isqrt, lcm, prod
 
-from flint import fmpz_mat
+from flint import fmpz, fmpz_mat
 
 from exactpca.generate.bench import Bench, Row, Rows, dot, need
 
@@ -37,7 +37,7 @@ def _frame(bench: Bench) -> Frame:
     if size == 2 and bench.level == "surds":
         return (1, 0), (0, 1)
     # (1, ±1) suits the most eigenvalues, and would otherwise be nearly every answer.
-    if size == 2 and not bench.plan.below(3):
+    if size == 2 and not bench.plan.below(4):
         return (1, 1), (1, -1)
     longest = min(bench.top, _LONGEST_DIRECTION[size])
     longest = dice.between(3, longest) if size > 2 else longest
@@ -166,8 +166,12 @@ def general(bench: Bench) -> Rows:
 def need_surd(bench: Bench, discriminant: int) -> None:
     """Its square root must be irrational, and small once the square factors are taken out."""
     need(1 < discriminant < 1000)
-    square = max(k * k for k in range(1, isqrt(discriminant) + 1) if discriminant % (k * k) == 0)
-    need(1 < discriminant // square <= min(2 * bench.top, _LARGEST_RADICAND))
+    need(1 < radicand(discriminant) <= min(2 * bench.top, _LARGEST_RADICAND))
+
+
+def radicand(square: int) -> int:
+    """What stays under the root sign."""
+    return prod(int(prime) for prime, times in fmpz(square).factor() if times % 2)
 
 
 def transposed(matrix: Rows) -> Rows:

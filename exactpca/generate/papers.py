@@ -19,7 +19,7 @@ from exactpca.read.sheet import read_sheet
 _RUN = 60
 """Attempts at one variant of a type, before another is tried."""
 _RUNS_BEFORE_WIDENING = 3
-_RUNS_BEFORE_GIVING_UP = 200
+_RUNS_BEFORE_GIVING_UP = 400
 _NEIGHBORS = 3
 """A problem should not have the answer of one of the last few."""
 
@@ -42,6 +42,7 @@ class _Search:
         self._seed = f"{request.seed} {request.task} {request.level}"
         self._dice = Dice(self._seed)
         self._taken: set[Hashable] = set()
+        self._tries: dict[Hashable, int] = {}
         self._reach = {name: kind.reach for name, kind in TYPES.items()}
         self._answers: list[set[str]] = []
 
@@ -51,7 +52,7 @@ class _Search:
         for run in range(_RUNS_BEFORE_GIVING_UP):
             reach = min(self._reach[name] + run // _RUNS_BEFORE_WIDENING, len(TOPS) - 1)
             plan = Dice(f"{self._seed} {place} {run}")
-            for _ in range(_RUN):
+            for attempt in range(_RUN):
                 bench = Bench(
                     self._dice,
                     copy(plan),
@@ -60,13 +61,15 @@ class _Search:
                     request.observations,
                     reach,
                     self._taken,
+                    self._tries,
                 )
                 try:
                     exercise = self._attempt(name, bench, is_choosy=not run and place < 50)
                 except Unfit:
                     continue
                 self._taken.add(bench.essence)
-                self._reach[name] = max(reach - (not run), kind.reach)
+                was_easy = not run and attempt < _RUN // 4
+                self._reach[name] = max(reach - was_easy, kind.reach)
                 return exercise
         raise LimitError(self._shortage(name, size))
 
@@ -74,8 +77,10 @@ class _Search:
         draft = TYPES[name].draft(bench)
         worked = reconcile(Problem.of(read_sheet(draft.sheet)))
         trace = worked.derivation.trace(goals(worked))
-        most = bench.top * (bench.reach + (6 if bench.level == "surds" else 2))
-        need(not worked.contradictions and is_tidy_trace(trace, most, bench.largest_determinant))
+        need(
+            not worked.contradictions
+            and is_tidy_trace(trace, bench.largest_numeral, bench.largest_determinant)
+        )
         answers = {line(x.name, x.value) for x in trace if x.name in ("eigenvalues", "w1")}
         need(not is_choosy or all(answers.isdisjoint(x) for x in self._answers[-_NEIGHBORS:]))
         exercise = Exercise(name, draft, worked)

@@ -17,12 +17,14 @@ class Progress:
         self._lines: list[Statement | Unreadable] = []
         self.right: list[str] = []
         self.error: Finding | None = None
-        """The latest line, if it was wrong."""
+        """The latest line if it was wrong, or the wrong one that it follows from."""
 
     def add(self, typed: str) -> list[Finding]:
         """A line replaces an earlier one of its name. A bare value answers the next question."""
-        is_bare = not any(sign in typed for sign in "=≈~∝\\")
-        new = parse_work(f"{self.open[0]} = {typed}" if is_bare else typed)
+        new = parse_work(typed)
+        if not any(isinstance(x, Statement) for x in new) and "=" not in typed:
+            named = parse_work(f"{self.open[0]} = {typed}")
+            new = named if all(isinstance(x, Statement) for x in named) else new
         names = {x.name for x in new if isinstance(x, Statement)}
         lines = [*(x for x in self._lines if x.name not in names), *new]
         findings = self.exercise.checker.check(lines)
@@ -32,9 +34,20 @@ class Progress:
         self._lines = [x for x, y in zip(lines, findings, strict=True) if y.verdict != "unreadable"]
         # What follows from rounded values counts as right. What follows from wrong ones does not.
         is_sound = all(x.verdict != "wrong" for x in findings)
-        self.right = [x.name for x in findings if x.is_ok and (is_sound or x.verdict != "carried")]
-        self.error = next((x for x in latest if x.verdict == "wrong"), None)
+        self.right = [
+            x.name
+            for x in findings
+            if x.is_ok and (is_sound or x.verdict != "carried") and not self.lacks_length(x)
+        ]
+        suspects = latest + findings * any(x.verdict == "carried" for x in latest)
+        self.error = next((x for x in suspects if x.verdict == "wrong"), None)
         return latest
+
+    def lacks_length(self, finding: Finding) -> bool:
+        """Whether it gives only a direction, where a unit vector is wanted."""
+        is_direction = finding.claim is not None and finding.claim.any_length
+        is_unit_wanted = self.exercise.worked.problem.task != "eigen"
+        return is_direction and is_unit_wanted and family(finding.name) in ("u", "v")
 
     def is_found(self, name: str) -> bool:
         """A list or a matrix may be given whole or piece by piece."""

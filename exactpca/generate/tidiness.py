@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+from flint import fmpq
+
 from exactpca.derive.engine import Fact
-from exactpca.exact.number import Deferred, Number, Rational, is_integer
+from exactpca.exact.number import Deferred, Number, Rational
 from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
 from exactpca.notation.build import length
@@ -16,14 +18,16 @@ _LONGEST = 26
 
 
 def is_tidy_trace(trace: Iterable[Fact], most: int, largest_coefficient: int) -> bool:
-    """A whole coefficient of the characteristic polynomial has a bound of its own."""
-    for fact in trace:
-        value = fact.value
-        if fact.name == "charpoly":
-            value = [x for x in value if not is_integer(x) or abs(x.value) > largest_coefficient]
-        if not is_tidy(value, min(most, _NUMERATOR)):
-            return False
-    return True
+    return all(
+        is_tidy_polynomial([x.value for x in fact.value], largest_coefficient)
+        if fact.name == "charpoly"
+        else is_tidy(fact.value, min(most, _NUMERATOR))
+        for fact in trace
+    )
+
+
+def is_tidy_polynomial(coefficients: Iterable[fmpq], largest: int) -> bool:
+    return all(abs(x.p) <= largest and x.q < _DENOMINATOR for x in coefficients)
 
 
 def is_tidy(value: Any, most: int = _NUMERATOR) -> bool:

@@ -1,5 +1,6 @@
 """A quiz as Moodle XML: HTML with LaTeX between the delimiters of Moodle's MathJax filter."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from html import escape
@@ -13,6 +14,7 @@ from exactpca.render.page import LIST_INDENT, PAGE
 from exactpca.render.tex import aligned
 
 _NO_UNITS = "3"
+_ROW_END = re.compile(r"\\\\(\[\w+\])?")
 
 
 def render(categories: Iterable[Category]) -> str:
@@ -85,6 +87,11 @@ def _row(cells: Iterable[d.Text], tag: str) -> str:
     return f"<tr>{''.join(f'<{tag}>{_text(cell)}</{tag}>' for cell in cells)}</tr>"
 
 
+def _inline(formula: str) -> str:
+    r"""Moodle's filter would take the end of `\\[4pt]` or `\\(` for a delimiter."""
+    return r"\(" + _ROW_END.sub(r"\\\\ ", formula) + r"\)"
+
+
 def _text(text: d.Text) -> str:
-    parts = (part if isinstance(part, str) else rf"\({latex(part)}\)" for part in text)
+    parts = (part if isinstance(part, str) else _inline(latex(part)) for part in text)
     return escape("".join(parts), quote=False)

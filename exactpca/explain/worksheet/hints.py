@@ -45,4 +45,4 @@ def next_step(derivation: Derivation, name: str) -> Text:
     how = (_HOW if derivation.problem.matrix else _HOW | _WITHOUT_MATRIX).get(family(name), "")
     if derivation.trace([name])[-1].rule == "completing_vector":
         how = _COMPLETING
-    return text("Find {} ({}). {}", words(name), name, how)
+    return text("Find {}. {} Start your line with “{} =”.", words(name), how, name)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from exactpca.derive.goals import goals
 from exactpca.derive.reconcile import Worked
 from exactpca.explain.page import Page
-from exactpca.explain.prose import led, say, table, text
+from exactpca.explain.prose import led, listed, say, table, text
 from exactpca.explain.questions import question, short_answer
 from exactpca.explain.report import Messages, description
 from exactpca.explain.solution import working
@@ -15,6 +15,7 @@ from exactpca.explain.symbols import words
 from exactpca.generate.exercise import Exercise, WrongValue, written
 from exactpca.generate.options import Request
 from exactpca.model.document import Block, Document, Heading, Numbered, PageBreak, Paragraph, Text
+from exactpca.model.formula import Vector
 
 _SUBJECTS = {
     "pca": "Principal Components",
@@ -33,16 +34,22 @@ def version_name(index: int) -> str:
     return (version_name(before - 1) if before else "") + chr(ord("A") + letter)
 
 
+def spelled(name: str, value: object) -> Text:
+    """A list has an "and", since "11, 1" might be taken for one number."""
+    formula = written(name, value)
+    return listed(formula.entries) if isinstance(formula, Vector) and formula.bare else (formula,)
+
+
 def posed(exercise: Exercise, style: Style, worked: Worked | None = None) -> list[Block]:
     """The question, or with `worked` another question on the same givens."""
     worked = worked or exercise.worked
     blocks = [*question(worked, style), *_all_the_data(worked, style)]
     if partial := worked.problem.given("partial1"):
-        sign = "negative" if partial.value.is_negative else "positive"
+        sign = "negative, as its sign shows" if partial.value.is_negative else "positive"
         blocks.append(say("The missing entry is {}.", sign))
     if reported := exercise.reported:
         ask = "What went wrong?" if worked is exercise.worked else "That is wrong."
-        value = written(reported.name, reported.value)
+        value = spelled(reported.name, reported.value)
         blocks.append(say("A calculation gives {} for {}. {}", value, words(reported.name), ask))
     return list(led("", blocks))
 
@@ -63,7 +70,8 @@ def _all_the_data(worked: Worked, style: Style) -> Iterator[Block]:
 
 def feedback(exercise: Exercise, wrong: WrongValue, style: Style) -> Text:
     """For this mistake alone, though others may give the same value."""
-    finding = replace(wrong.finding, slips=wrong.finding.slips[:1])
+    right = exercise.worked.derivation[wrong.name]
+    finding = replace(wrong.finding, slips=wrong.finding.slips[:1], expected=right)
     return Messages(exercise.checker.answers, style.decimals).of(finding)
 
 
@@ -75,7 +83,21 @@ def solved(exercise: Exercise, style: Style, worked: Worked | None = None) -> li
         return blocks
     # The error takes the place of the common trap, which might be the very same.
     kept = [x for x in blocks if not isinstance(x, Paragraph) or x.lead != "Common trap."]
-    return [*kept, Paragraph(feedback(exercise, exercise.reported, style), "The error.")]
+    reported = exercise.reported
+    value = spelled(reported.name, reported.value)
+    why = text("The calculation gave {}. {}", value, feedback(exercise, reported, style))
+    return [*kept, Paragraph(why, "The error.")]
+
+
+def _worksheet(paper: Sequence[Exercise], style: Style) -> tuple[Block, ...]:
+    """An instruction that every problem ends with is given once, at the top."""
+    items = [tuple(posed(exercise, style)) for exercise in paper]
+    opening: list[Block] = [say("Work by hand, and give exact values.")]
+    last = items[0][-1]
+    if len(items) > 1 and all(len(item) > 1 and item[-1] == last for item in items):
+        opening[:0] = [say("The task is the same in every problem."), last]
+        items = [item[:-1] for item in items]
+    return (*led("", opening), Numbered(tuple(items)))
 
 
 def _keyed(exercise: Exercise, style: Style, with_question: bool) -> tuple[Block, ...]:
@@ -101,9 +123,7 @@ def document(
     remake = say("Made with: {}", request.command)
     pages: list[list[Block]] = []
     for version, paper in named if "worksheet" in parts else ():
-        items = tuple(tuple(posed(exercise, style)) for exercise in paper)
-        advice = say("Work by hand, and give exact values.")
-        pages.append([Heading(name + version), advice, Numbered(items)])
+        pages.append([Heading(name + version), *_worksheet(paper, style)])
     for version, paper in named if "key" in parts else ():
         items = tuple(_keyed(exercise, style, "worksheet" not in parts) for exercise in paper)
         pages.append([Heading(f"Key to {name}{version}"), Numbered(items), remake])

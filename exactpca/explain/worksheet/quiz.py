@@ -8,9 +8,9 @@ from exactpca.exact.number import Number
 from exactpca.exact.rounding import decimals, exact_value
 from exactpca.explain.prose import counted, led, say, text
 from exactpca.explain.style import Style
-from exactpca.explain.worksheet.paper import feedback, posed, solved, title, version_name
+from exactpca.explain.worksheet.paper import feedback, posed, solved, spelled, title, version_name
 from exactpca.generate.choices import choices, wrong_values
-from exactpca.generate.exercise import Exercise, WrongValue, written
+from exactpca.generate.exercise import Exercise, WrongValue
 from exactpca.generate.options import Request
 from exactpca.model.quiz import Category, Question, Response
 
@@ -48,13 +48,15 @@ def _multiple_choice(
 ) -> Question:
     name = wrong[0].name
     worked = exercise.asking(name)
-    responses = [Response((written(name, exercise.worked.derivation[name]),), True, _RIGHT)]
+    responses = [Response(spelled(name, exercise.worked.derivation[name]), True, _RIGHT)]
     responses += [
-        Response((written(name, x.value),), False, feedback(exercise, x, style)) for x in wrong
+        Response(spelled(name, x.value), False, feedback(exercise, x, style)) for x in wrong
     ]
+    is_singular = name == "v1" and worked.problem.task == "svd"
+    notes = [say("This is the first right singular vector.")] * is_singular
     return Question(
         label,
-        tuple(posed(exercise, style, worked)),
+        led("", [*posed(exercise, style, worked), *notes]),
         tuple(responses),
         tuple(solved(exercise, style, worked)),
     )
