@@ -19,7 +19,7 @@ from exactpca.explain.style import Style, StyleOptions
 from exactpca.model.document import Document, Text
 from exactpca.model.sheet import Statement, Unreadable
 from exactpca.read.sheet import read_work
-from exactpca.read.source import named_file
+from exactpca.read.source import STANDARD_INPUT, named_file
 from exactpca.render.characters import printable
 from exactpca.render.files import write_whole
 from exactpca.render.math.plain import plain_text
@@ -113,7 +113,7 @@ class Report(_Tabular):
             if not number:
                 raise
             statements = [Unreadable("", str(error), 0, "")]
-        return Report(solution, statements, hint, name, path)
+        return Report(solution, statements, hint, name, STANDARD_INPUT if work == "-" else path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Report, (self._solution, self._statements, self._hint, self.name, self._path)
@@ -159,14 +159,16 @@ class Report(_Tabular):
         first = documents.first_fault(self.findings)
         if first is None:
             return ""
-        return plain_text((f"In {documents.place(first)}: ", *self._messages([first], places)[0]))
+        place = documents.place(first, self.findings)
+        return plain_text((f"In {place}: ", *self._messages([first], places)[0]))
 
     def document(self, style: Style) -> Document:
         messages = self._messages(self.findings, style.decimals)
         marked = [documents.Marked(*pair) for pair in zip(self.findings, messages, strict=True)]
         if self._hint:
             return documents.hint_report(marked)
-        title = f"Check of {self._path.name}" if self._path else "Check of Your Work"
+        file = None if self._path == STANDARD_INPUT else self._path
+        title = f"Check of {file.name if file else 'Your Work'}"
         return documents.work_report(marked, title, style.detail)
 
     def data(self, style: Style) -> dict[str, Any]:

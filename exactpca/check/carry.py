@@ -11,7 +11,7 @@ from exactpca.check.frame import CLASHES, Frame, Match
 from exactpca.check.names import COLUMNS, DIAGONALS, LISTS, SIGNED, family
 from exactpca.derive.engine import Derivation
 from exactpca.derive.quantities import split
-from exactpca.derive.rule import Known, require
+from exactpca.derive.rule import Compute, Known, require
 from exactpca.derive.rules import data
 from exactpca.derive.rules.eigenvalues import descending
 from exactpca.exact.number import Vector, dot
@@ -67,6 +67,14 @@ _FROM_OWN_DATA = {
     "correlation": _own_correlation,
     "similar_eigenproblem": _only_from_covariances,
 }
+
+
+def _with_direction(direction: Vector) -> dict[str, Compute]:
+    def normalized(q: Known, j: int) -> Vector:
+        q.number(f"lambda{j}")  # Read so that the trace names it as the source.
+        return unit(direction)
+
+    return {"normalize": normalized}
 
 
 class Ledger:
@@ -251,8 +259,7 @@ class Ledger:
         for left_out in range(len(rows) if len(rows) > 1 else 0):
             free = Matrix(rows[:left_out] + rows[left_out + 1 :]).null_space()
             if len(free) == 1:
-                variants = {"normalize": lambda q, j, w=free[0]: (q[f"lambda{j}"], unit(w))[1]}
-                values = {key: usable[key].value}
+                values, variants = {key: usable[key].value}, _with_direction(free[0])
                 world = Answers(Derivation(answers.derivation.problem, values, variants))
                 yield world, [key], False
 

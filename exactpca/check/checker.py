@@ -11,14 +11,14 @@ from typing import NamedTuple
 from exactpca import limits
 from exactpca.check.answers import FAILURES, Answers
 from exactpca.check.carry import Ledger
-from exactpca.check.claims import Claim, Fit, fit_all, fit_any_order, fit_either_sign
+from exactpca.check.claims import Claim, Fit, bound, fit_all, fit_any_order, fit_either_sign
 from exactpca.check.expected import expected
 from exactpca.check.findings import VERDICTS, Finding, Link, Verdict
 from exactpca.check.frame import Frame, Match
 from exactpca.check.mentions import Mention, Mentions, is_settled, quantity
 from exactpca.check.mistakes import Slip, Slips
 from exactpca.check.mistakes.diagnosis import diagnose
-from exactpca.check.names import SIGNED, family
+from exactpca.check.names import LISTS, SIGNED, family
 from exactpca.check.sides import SideReader
 from exactpca.check.subspace import fit_span
 from exactpca.derive.quantities import split
@@ -29,8 +29,8 @@ from exactpca.exact.number import Number
 from exactpca.exact.work import Allowance
 from exactpca.model import formula as f
 from exactpca.model.sheet import Statement, Unreadable
-
-Links = tuple[tuple[f.Relation, f.Formula], ...]
+from exactpca.read.formula import Links
+from exactpca.read.sheet import OneEigenvalue, Several
 
 _BREAKDOWNS = (*FAILURES, RecursionError, MemoryError)
 _READ_OFF = ("n", "p", "divisor", "trace", "total_variance")
@@ -84,7 +84,11 @@ class _Paper:
         if isinstance(line, Unreadable):
             return replace(blank, reason=line.message)
         try:
+            if isinstance(line, Several) and not self._is_whole_list(line):
+                return _worst(map(self.mark, line.parts))
             blank = replace(blank, name=quantity(self._answers, line.name))
+            if isinstance(line, OneEigenvalue):
+                return self._one_eigenvalue(blank, line.links, line.multiplicity)
             return self._statement(blank, line.links)
         except UndefinedError as error:
             return replace(blank, verdict="wrong", reason=str(error))
@@ -96,6 +100,41 @@ class _Paper:
     def _watch_the_time(self) -> None:
         if time.thread_time() > self._deadline:
             raise LimitError("the work up to here takes too long to evaluate")
+
+    def _is_whole_list(self, line: Several) -> bool:
+        return line.name in LISTS and len(line.parts) == len(self._answers.get(line.name) or ())
+
+    def _one_eigenvalue(self, blank: Finding, links: Links, multiplicity: int) -> Finding:
+        self._require_settled("eigenvalues")
+        values = self._answers.get("eigenvalues")
+        if blank.name != "eigenvalues":
+            finding = self._statement(blank, links)
+        else:
+            # As the whole list, it may follow from a wrong polynomial with one repeated root.
+            whole = tuple((relation, f.Vector((side,) * multiplicity)) for relation, side in links)
+            if multiplicity == len(values) and self._quantity(blank, whole, False).is_ok:
+                return self._quantity(blank, whole)
+            # In `eigen` the numbering is the student's, and this line chooses none.
+            name, is_kept = self._which_eigenvalue(links), self._answers.task != "eigen"
+            finding = self._quantity(replace(blank, name=name), links, is_kept)
+        claim = finding.claim
+        if not multiplicity or not finding.is_ok or claim is None:
+            return finding
+        meant = [x for x in values if claim.fit(x)] or [self._expected(finding.name, claim)]
+        counts = [values.count(x) for x in meant]
+        if multiplicity in counts:
+            return finding
+        slip = Slip("multiplicity", claim.value, "stated", counts[0])
+        return replace(finding, verdict="wrong", slips=(slip,), match=Match(Fit.NONE), sources=())
+
+    def _which_eigenvalue(self, links: Links) -> str:
+        """The nearest one that the line does not get wrong, or else the nearest."""
+        with Allowance():
+            side = self._sides("lambda1", links)[-1]
+            own, values = side.claim.cells[0].value, self._answers.get("eigenvalues")
+            gaps = [0 if (gap := x - own).is_symbolic else bound(gap) for x in values]
+        names = [f"lambda{k + 1}" for k in sorted(range(len(gaps)), key=gaps.__getitem__)]
+        return next((x for x in names if self._side(x, side).verdict != "wrong"), names[0])
 
     def _statement(self, blank: Finding, links: Links) -> Finding:
         name, pattern = blank.name, split(blank.name)[0]
@@ -110,8 +149,7 @@ class _Paper:
         ]
         rest = tuple(link for place, link in enumerate(links) if place not in dict(twins))
         names = dict.fromkeys((name, *(other for _, other in twins)))
-        found = [self._quantity(replace(blank, name=each), rest) for each in names]
-        return max(found, key=lambda finding: VERDICTS.index(finding.verdict))
+        return _worst(self._quantity(replace(blank, name=each), rest) for each in names)
 
     def _sigma(self, links: Links) -> str:
         """Many textbooks write Σ for the covariance matrix."""
@@ -132,13 +170,16 @@ class _Paper:
         if pattern in RULES and not any(answers.task in rule.tasks for rule in RULES[pattern]):
             raise ProblemError(f"{name} is not part of a problem whose task is {answers.task}.")
         most = answers.count("n" if pattern == "u#" else "p")
+        if answers.task == "pca" and pattern == "s#" and number > max(most, 10):
+            raise ProblemError(f"If {name} is an entry of S, write the whole matrix.")
         if 0 < most < number:
             raise UndefinedError(f"There is no {name}: the last is number {most}.")
         if number <= limits.VARIABLES:
             answers.derivation.has(name)  # This says why, if the quantity cannot exist.
         raise ProblemError(f"The problem's givens do not settle {name}, so it cannot be checked.")
 
-    def _quantity(self, blank: Finding, links: Links) -> Finding:
+    def _quantity(self, blank: Finding, links: Links, is_kept: bool = True) -> Finding:
+        """Later lines must go with one that `is_kept`, and may follow from it."""
         name = blank.name
         self._require_settled(name)
         with Allowance():
@@ -154,6 +195,8 @@ class _Paper:
             own = [x for x, side in zip(judged, sides, strict=True) if not side.mentions] or judged
             worst = max(own, key=lambda x: VERDICTS.index(x.verdict))
             finding = replace(blank, verdict=worst.verdict, claim=last, sources=worst.sources)
+        if not is_kept:
+            return finding
         if match.fit:
             self._frame = judged[-1].frame
         self._ledger.record(name, last, match.fit is not Fit.EXACT)
@@ -237,6 +280,10 @@ class _Paper:
         return _Judged(
             "carried" if carried else "wrong", match, frame, carried.sources if carried else ()
         )
+
+
+def _worst(findings: Iterable[Finding]) -> Finding:
+    return max(findings, key=lambda finding: VERDICTS.index(finding.verdict))
 
 
 def _first_break(name: str, sides: list[_Side], judged: list[_Judged]) -> Link | None:

@@ -261,13 +261,8 @@ class Frame:
             return Match(Fit.NONE, SHAPE)
         stem, (height, width) = family(name), claim.shape
         # The V of a defective matrix skips some numbers.
-        book = (
-            "P"
-            if name in "PD"
-            else "P short"
-            if self.answers.task == "eigen" and width < height
-            else ""
-        )
+        is_short = self.answers.task == "eigen" and width < height
+        book = "P" if name in ("P", "D") else "P short" if is_short else ""
         if book == "P short":
             self.numbering = {key: x for key, x in self.numbering.items() if key[0] != book}
         fit = Fit.EXACT

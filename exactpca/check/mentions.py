@@ -11,16 +11,17 @@ from exactpca.check.claims import Claim
 from exactpca.check.expected import expected
 from exactpca.check.frame import Frame
 from exactpca.check.names import family
-from exactpca.check.sides import rewritten
-from exactpca.derive.quantities import known_name, split
+from exactpca.derive.quantities import Kind, kind_of, known_name, split
 from exactpca.errors import ProblemError, ReadError
 from exactpca.exact.number import ONE
 from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
+from exactpca.read.evaluate import rewritten
 from exactpca.read.names import canonical
 
 _UNKNOWNS = ("lambda", "x", "t")
 _IDENTITY = "I"
+_SQUARE = ("A", "S", "R", "Sigma")
 _CALLS = {"tr": "trace", "trace": "trace", "rank": "rank"}
 
 
@@ -86,30 +87,33 @@ class Mentions:
         if any(isinstance(x, f.Call) and x.name in _CALLS for x in nodes):
             formula = rewritten(formula, self._named_call)
             nodes = list(f.walk(formula))
+        # A capital I is read as the imaginary unit, as SymPy prints it.
+        if f.Sym("i") in nodes and self._means_identity(nodes, line_name):
+            formula = rewritten(formula, lambda x: f.Sym(_IDENTITY) if x == f.Sym("i") else None)
+            nodes = list(f.walk(formula))
         found = {}
-        is_shifted = line_name == "charpoly" and any(isinstance(x, f.Call | f.Fence) for x in nodes)
         for symbol in {x for x in nodes if isinstance(x, f.Sym)}:
-            # A capital I is read as the imaginary unit, as SymPy prints it.
-            is_identity = symbol.name == _IDENTITY or (
-                is_shifted and symbol.name == "i" and self._has_matrix(nodes)
-            )
-            if is_identity:
-                formula = rewritten(
-                    formula, lambda x: f.Sym(_IDENTITY) if x == f.Sym("i") else None
-                )
-                symbol = f.Sym(_IDENTITY)
-            if is_identity and (size := self._answers.count("p")):
+            if symbol.name == _IDENTITY and (size := self._identity_size(symbol, line_name)):
                 identity = Matrix.diagonal_of([ONE] * size)
                 found[symbol] = Mention(_IDENTITY, identity, identity, "", False)
             elif name := self.name_of(symbol, line_name):
                 found[symbol] = self._mention(name, frame)
         return formula, found
 
-    def _has_matrix(self, nodes: list[f.Formula]) -> bool:
-        names = ("A", "S", "R", "Sigma")
-        return any(
-            isinstance(x, f.Matrix) or (isinstance(x, f.Sym) and x.name in names) for x in nodes
+    def _means_identity(self, nodes: list[f.Formula], line_name: str) -> bool:
+        """As in `det(A - λI)` and `Σ = 2I`."""
+        has_matrix = any(
+            isinstance(x, f.Matrix) or (isinstance(x, f.Sym) and x.name in _SQUARE) for x in nodes
         )
+        if line_name == "charpoly":
+            return has_matrix and any(isinstance(x, f.Call | f.Fence) for x in nodes)
+        has_entries = any(isinstance(x, f.Matrix | f.Vector | f.Call) for x in nodes)
+        return kind_of(line_name) is Kind.MATRIX and not has_entries
+
+    def _identity_size(self, symbol: f.Sym, line_name: str) -> int:
+        rows = self._answers.count("n" if line_name == "U" else "p")
+        size = int(symbol.index) if symbol.index.isdecimal() else rows
+        return size if size <= limits.VARIABLES else 0
 
     def _named_call(self, node: Any) -> f.Formula | None:
         if isinstance(node, f.Call) and node.name in _CALLS and len(node.arguments) == 1:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from copy import copy
-from dataclasses import fields, replace
+from dataclasses import replace
 from math import prod
 from typing import Any
 
@@ -19,7 +18,7 @@ from exactpca.errors import LimitError, ReadError
 from exactpca.exact.number import Number, Rational
 from exactpca.exact.symbols import Scope
 from exactpca.model import formula as f
-from exactpca.read.evaluate import both_signs, evaluate, half_unit, numeral
+from exactpca.read.evaluate import both_signs, evaluate, half_unit, numeral, rewritten
 
 _VAGUEST = fmpq(1, 20)
 _MOVED = f.Sym("moved decimal")
@@ -29,23 +28,13 @@ class _WorkScope(Scope):
     """The problem's symbols and assumptions, with some names standing for values."""
 
     def __init__(self, scope: Scope, values: Mapping[f.Sym, Any]) -> None:
-        self.__dict__.update(scope.__dict__)
-        self.symbols = copy(scope.symbols)
+        super().__init__()
+        self.inherit(scope)
         self.values = dict(values)
 
     def value(self, name: str, index: str = "") -> Any:
         found = self.values.get(f.Sym(name, index))
         return super().value(name, index) if found is None else found
-
-
-def rewritten(node: Any, change: Callable[[Any], Any]) -> Any:
-    """The formula with `change` put in wherever it gives something."""
-    if isinstance(node, tuple):
-        return tuple(rewritten(part, change) for part in node)
-    if isinstance(node, str | bool):
-        return node
-    inner = (rewritten(getattr(node, x.name), change) for x in fields(node))
-    return change(node) or type(node)(*inner)
 
 
 class SideReader:
@@ -75,9 +64,7 @@ class SideReader:
     def _read(self, name: str, formula: f.Formula, scope: _WorkScope) -> Claim:
         if (plain := _plain(formula)) is not None and name != "charpoly":
             return _fitted(name, plain)
-        if isinstance(formula, f.Vector) and any(
-            isinstance(scope.values.get(x), tuple) for x in formula.entries if isinstance(x, f.Sym)
-        ):
+        if isinstance(formula, f.Vector) and any(_is_column(x, scope) for x in formula.entries):
             columns = [self._read("c", x, scope) for x in formula.entries]
             if len({column.shape for column in columns}) > 1:
                 raise ReadError("its columns differ in length")
@@ -155,6 +142,12 @@ class SideReader:
 
         visit(formula, True)
         return found
+
+
+def _is_column(entry: f.Formula, scope: _WorkScope) -> bool:
+    if isinstance(entry, f.Sym):
+        return isinstance(scope.values.get(entry), tuple)
+    return any(isinstance(x, f.Matrix) and len(x.rows[0]) == 1 < len(x.rows) for x in f.walk(entry))
 
 
 def _matrix_work(formula: f.Formula, scope: _WorkScope) -> int:

@@ -28,6 +28,10 @@ class Scope:
     def value(self, name: str, index: str = "") -> Number:
         return generator_value(self.symbol(name, index))
 
+    def inherit(self, other: "Scope") -> None:
+        """Take over its symbols and assumptions. Symbols added here do not reach it."""
+        self._assumptions, self.symbols = other._assumptions, dict(other.symbols)
+
     def assume_nonnegative(self, x: Number) -> None:
         tower, top, bottom = x.fraction()
         self._assumptions.nonnegative.append((tower, tower.reduce(top * bottom)))

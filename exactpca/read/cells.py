@@ -13,7 +13,11 @@ _MATHEMATICS = re.compile(
 )
 _TYPO = re.compile(r"[-+<>~≈(]?\s*(?:[.,]?\d[\d.,]*+\s?\D?[\d.,]*+|[OolIS]\d*[.,]\d+)")
 _AFTER_NAME = re.compile(r"[^\W\d]\w*+ ?[:=] ?[-\d.]++")
-_WITH_UNIT = re.compile(r"[-+]?(?:[\d.,]++ |\d++[.,]\d++)([^\d\s.]{1,8})")
+_WITH_UNIT = re.compile(
+    r"[-+]?(?:[\d.,]++ |\d++[.,]\d++|\d++(?=(?!st|nd|rd|th|[ap]m)[a-z]{2}|[gkm]$|°))([^\d\s.]{1,8})"
+)
+_NOISE = re.compile(r"^[<>≤≥~≈]=?|[*?!†]{1,3}$|[.,](?=[.,])|(?<=[.,]\d)\d*+[^\d\s]$")
+_LOOKALIKES = str.maketrans("OolIS", "00115")
 
 
 def is_mathematics(cell: str) -> bool:
@@ -59,6 +63,14 @@ def is_numeric(column: Sequence[str]) -> bool:
     if not values:
         units = {match and match[1] for match in map(_WITH_UNIT.fullmatch, others)}
         named = all(map(_AFTER_NAME.fullmatch, others))
-        return any(cells) and (named or (len(units) == 1 and None not in units))
+        has_unit = len(units) == 1 and None not in units
+        return any(cells) and (named or has_unit or _are_mistyped(others))
     # Among many different names, one such as "911" is a name too.
     return values * 4 >= len({cell for cell in others if cell[0].isalpha()})
+
+
+def _are_mistyped(cells: list[str]) -> bool:
+    """`6S`, `1..2` and `<5` are spoiled numbers. `S1`, `1A`, `18-24` and `1.2.20` are labels."""
+    mended = [cell for cell in cells if marks(_NOISE.sub("", cell).translate(_LOOKALIKES))]
+    is_sure = any(re.search(r"^[-+<>≤≥~≈]?\s?\d|[.,]\d", cell) for cell in mended)
+    return is_sure and 4 * len(mended) >= 3 * len(cells)

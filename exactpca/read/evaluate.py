@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeAlias
 
@@ -19,6 +20,7 @@ from exactpca.exact.work import Allowance
 from exactpca.linalg.matrix import Matrix
 from exactpca.linalg.vectors import scaled, squared_length
 from exactpca.model import formula as f
+from exactpca.read.numerals import too_long
 
 Value: TypeAlias = Number | Vector | Matrix
 
@@ -49,17 +51,24 @@ def both_signs(formula: f.Formula) -> list[f.Formula]:
     return [_with_sign(formula, "∓"), _with_sign(formula, "±")]
 
 
-def _with_sign(node: Any, negative: str) -> Any:
-    if isinstance(node, tuple):
-        return tuple(_with_sign(part, negative) for part in node)
-    if isinstance(node, f.Signed) and node.sign != "-":
-        body = _with_sign(node.body, negative)
+def _with_sign(formula: f.Formula, negative: str) -> Any:
+    def settled(node: Any) -> f.Formula | None:
+        if not isinstance(node, f.Signed) or node.sign == "-":
+            return None
+        body: f.Formula = _with_sign(node.body, negative)
         return f.Signed("-", body) if node.sign == negative else body
+
+    return rewritten(formula, settled)
+
+
+def rewritten(node: Any, change: Callable[[Any], Any]) -> Any:
+    """The formula with `change` put in wherever it gives something."""
+    if isinstance(node, tuple):
+        return tuple(rewritten(part, change) for part in node)
     if isinstance(node, str | bool):
         return node
-    return replace(
-        node, **{x.name: _with_sign(getattr(node, x.name), negative) for x in fields(node)}
-    )
+    inner = (rewritten(getattr(node, x.name), change) for x in fields(node))
+    return change(node) or type(node)(*inner)
 
 
 def numeral(digits: str) -> tuple[fmpq, int]:
@@ -67,7 +76,7 @@ def numeral(digits: str) -> tuple[fmpq, int]:
     mantissa, _, exponent = digits.lower().partition("e")
     whole, _, fraction = mantissa.partition(".")
     if len(exponent) > 8 or len(mantissa) + abs(int(exponent or 0)) > 2 * limits.DIGITS + 2:
-        raise _too_long()
+        raise too_long()
     place = int(exponent or 0) - len(fraction)
     return fmpz(whole + fraction) * fmpq(10) ** place, place
 
@@ -82,10 +91,6 @@ def half_unit(formula: f.Formula) -> fmpq:
         case f.Decorated(f.Num(digits), "percent"):
             return fmpq(10) ** numeral(digits)[1] / 200
     return fmpq(0)
-
-
-def _too_long() -> LimitError:
-    return LimitError(f"a number has more than {limits.DIGITS:,} digits, which is the limit")
 
 
 def _number(formula: f.Formula, scope: Scope) -> Number:
@@ -157,7 +162,7 @@ def _value(formula: f.Formula, scope: Scope) -> Value:
 def _measured(x: Number) -> Number:
     if isinstance(x, Rational):
         if x.value.height_bits() > _MOST_BITS:
-            raise _too_long()
+            raise too_long()
         return x
     tower, top, bottom = x.fraction()
     roots = [g for g in tower.least(top, bottom).generators if g.relation]
@@ -168,7 +173,7 @@ def _measured(x: Number) -> Number:
     ):
         raise LimitError("a value has too many different roots, or powers of symbols, in it")
     if max(c.height_bits() for c in top.coeffs() + bottom.coeffs()) > _MOST_BITS:
-        raise _too_long()
+        raise too_long()
     return x.expanded()
 
 
@@ -216,7 +221,7 @@ def _power(base: Number, exponent: Number) -> Number:
         raise ReadError("an exponent must be a whole number or a simple fraction")
     power, degree = exponent.value.p, int(exponent.value.q)
     if abs(power) > _MOST_BITS:
-        raise _too_long()
+        raise too_long()
     if degree == 2:
         base = sqrt(base)
     elif degree > 1 and base:

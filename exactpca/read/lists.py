@@ -118,6 +118,8 @@ def _called(function: Piece, items: Items) -> Formula:
         inner = _entry(items[0][0]) if len(items) == len(items[0]) == 1 else _collect(items)
         return inner if name == "array" else Call(name, (inner,))
     if len(items) > 1:
+        if name == "matrix":
+            return _collect(items)  # NumPy's matrix("1 2; 3 4")
         raise items[1][0].error("a function's arguments are separated by commas")
     if name == "matrix":
         return _r_matrix(function, items[0])

@@ -28,6 +28,7 @@ from exactpca.read.layout import chosen
 from exactpca.read.lists import holds_list, transposed
 from exactpca.read.objects import read_object
 from exactpca.read.options import DEFAULTS, TableOptions
+from exactpca.read.remarks import blanked
 from exactpca.read.rows import check_shape
 from exactpca.read.source import Source, locate, placed
 from exactpca.read.table import read_table
@@ -35,7 +36,11 @@ from exactpca.read.table import read_table
 _ASSIGNMENT = re.compile(
     r"\A[\s$]*(?:\\[\[(]\s*)?(?:\\[a-z]+\{\\?\w+\}|\\?[^\W\d][\w.]*)[ \t]*(?::?=|<-)(?<!sep=)"
 )
-_COMMENT = re.compile(r"(?:#|```|(?<![\d\\)*])(?<!\d )%(?!\*)).*")
+_COMMENT = re.compile(
+    r"(?:#|```|(?<![\d\\)*])(?<!\d )%(?!\*)|(?<= )%(?= ?[A-Za-z]{3})|(?<=;) ?\.\.\.\s*?$).*", re.M
+)
+_COMMON_FACTOR = re.compile(r"\s*+[-+.\d/eE]++ ?\*[ \t]*\n")
+"""MATLAB prints `1.0e+03 *` on a line above the rows."""
 _OPEN_LIST = re.compile(r'[^,;\t"]*[\[({]\s*+(?:[-−+\d.\[({\\√]|[Ss]qrt|c\(|\w\W|$)')
 _FULL_STOP = re.compile(r"(?<=[\])}$])[.,](?=\s*(?:\$*|\\[\])])\Z)")
 _ABOVE_AND_BELOW = 100
@@ -52,7 +57,7 @@ def read_matrix(source: object, options: TableOptions = DEFAULTS) -> Grid:
 
 
 def read_source(source: Source, options: TableOptions) -> Grid:
-    return replace(_grid(source, options), path=source.path)
+    return replace(_grid(source, options), path=source.origin)
 
 
 def _grid(source: Source, options: TableOptions) -> Grid:
@@ -97,6 +102,8 @@ def _is_typed(text: str, saved_as_table: bool) -> bool:
     lines = list(islice(filter(None, map(str.strip, _COMMENT.sub("", text).split("\n"))), 20))
     if len(lines) < 2:
         return bool(lines) and (not saved_as_table or lines[0][0] in "[{(\\")
+    if _COMMON_FACTOR.match(_ASSIGNMENT.sub("", text[:200])):
+        return True
     if any(re.search(r"\\begin\s*\{|\\\\$|^[⎡⎛]", line) for line in lines[:5]):
         return True
     if all(line[0] in "[({" and line.rstrip(",; ")[-1:] in ("]", ")", "}") for line in lines[-2:]):
@@ -109,12 +116,10 @@ def _is_typed(text: str, saved_as_table: bool) -> bool:
 
 
 def _typed(source: Source, options: TableOptions) -> Grid:
-    def blank(match: re.Match[str]) -> str:
-        return re.sub(r"[^\n]", " ", match[0])
-
     text = source.text(limits.TYPED_CHARACTERS).translate(_DRAWN_BRACKETS)
-    text = _ASSIGNMENT.sub(blank, _COMMENT.sub("", text))
-    text = text.rstrip()
+    text = _ASSIGNMENT.sub(blanked, _COMMENT.sub("", text)).rstrip()
+    if factor := _COMMON_FACTOR.match(text):
+        text = f"{factor[0].rstrip()}[{text[factor.end() - 1 :]}]"
     text = text[:-40] + _FULL_STOP.sub("", text[-40:])
     formula = _as_matrix(read_formula(text, matrix=True))
     return Grid(_arranged(formula, options), Origin(source.name))

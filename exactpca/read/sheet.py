@@ -2,15 +2,17 @@
 
 import os
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from exactpca import limits
 from exactpca.errors import ExactPCAError, LimitError, ReadError
-from exactpca.model.formula import Chain, Decorated, Num, Sym, Vector, Words
+from exactpca.model.formula import Chain, Decorated, Formula, Num, Relation, Sym, Vector, Words
 from exactpca.model.sheet import Grid, Sheet, Statement, Unreadable
+from exactpca.read import remarks
 from exactpca.read import source as sources
+from exactpca.read.evaluate import both_signs
 from exactpca.read.formula import Links, read_conditions, read_formula, read_links
 from exactpca.read.matrix import read_source
 from exactpca.read.names import MATRICES, SETTINGS, TABLE_SETTINGS, canonical
@@ -31,7 +33,23 @@ _SPACED_VECTOR = re.compile(rf"\( *+({_SPACED}) *+\)|(?<=\A[=≈]) *+({_SPACED})
 _ANGLED_VECTOR = re.compile(r"<([^<>=,]++,[^<>=]++)>")
 _TIED = re.compile(r"(?:λ|\\?lambda)_?\{?([0-9]+), ?([0-9]+)\}?")
 _POLYNOMIAL = re.compile(r"(?:λ|lambda)(?:\^|\*\*|²|³|\s*+[-−+)])")
+_NUMBERED = re.compile(r"([a-z]+)[0-9]+")
 _IS_ZERO = ("=", Num("0"))
+
+
+@dataclass(frozen=True, slots=True)
+class OneEigenvalue(Statement):
+    """In hand work, `λ = 3`, which does not say which one it is, or `λ₂ = 3 (multiplicity 2)`."""
+
+    multiplicity: int
+    """0 if the line does not say."""
+
+
+@dataclass(frozen=True, slots=True)
+class Several(Statement):
+    """In hand work, `λ₂, λ₃ = 4, 2` or `λ = 3 ± 1`. Named as a list, it may be all of that list."""
+
+    parts: tuple[Statement, ...]
 
 
 def read_sheet(source: "str | os.PathLike[str]", options: TableOptions = DEFAULTS) -> Sheet:
@@ -40,7 +58,7 @@ def read_sheet(source: "str | os.PathLike[str]", options: TableOptions = DEFAULT
     with placed(found.name):
         text = found.as_text().text(limits.TYPED_CHARACTERS)
         sheet = _sheet(text, found.path.parent if found.path else Path(), options)
-    return replace(sheet, path=found.path)
+    return replace(sheet, path=found.origin)
 
 
 def _sheet(text: str, folder: Path, options: TableOptions) -> Sheet:
@@ -116,7 +134,7 @@ def parse_work(text: str) -> list[Statement | Unreadable]:
     lines: list[Statement | Unreadable] = []
     for written in split(text, problem=False):
         try:
-            statement = _statement(written, work=True)
+            statement = _several(written, _statement(written, work=True))
         except ExactPCAError as error:
             name = canonical(written.name).removesuffix("^T") if written.rest else ""
             lines.append(Unreadable(name, str(error), written.line, written.text))
@@ -136,32 +154,91 @@ def _merged(before: Statement | Unreadable, statement: Statement) -> Statement |
         and not isinstance(statement.links[0][1], Vector)
     ):
         return None
-    (relation, first), (other, second) = before.links[0], statement.links[0]
-    entries = first.entries if isinstance(first, Vector) else (first,)
-    link = (other if relation == "=" else relation, Vector((*entries, second), bare=True))
-    return replace(before, links=(link,), text=f"{before.text}, {statement.text}")
+    (relation, first), (other, second) = _listed(before), _listed(statement)
+    link = (other if relation == "=" else relation, Vector((*first, *second), bare=True))
+    return Statement(before.name, (link,), before.line, f"{before.text}, {statement.text}")
+
+
+def _listed(statement: Statement) -> tuple[Relation, tuple[Formula, ...]]:
+    relation, side = statement.links[0]
+    count = statement.multiplicity if isinstance(statement, OneEigenvalue) else 0
+    return relation, remarks.listed(side) * (count or 1)
+
+
+def _entries(side: Formula) -> list[Formula]:
+    return [signed for entry in remarks.listed(side) for signed in both_signs(entry)]
+
+
+def _strands(links: Links) -> list[Links]:
+    """A chain of lists as one chain for each entry, or none if the lists differ in length."""
+    sides = [[(relation, entry) for entry in _entries(side)] for relation, side in links]
+    return list(zip(*sides, strict=True)) if len(set(map(len, sides))) == 1 else []
+
+
+def _several(written: Written, statement: Statement) -> Statement:
+    """A line that names several numbered values, with one entry for each on every side."""
+    if "," not in written.name or statement.name == "charpoly":
+        return statement
+    first, *others = (x.strip() for x in written.name.strip("()[] ").split(","))
+    if not (numbered := _NUMBERED.fullmatch(canonical(first))):
+        return statement
+    is_subscript = all(x.rstrip("}").isdecimal() for x in others)
+    names = [canonical(x) for x in (first, *(numbered[1] * is_subscript + x for x in others))]
+    strands = _strands(statement.links)
+    if not all(map(_ONE_NUMBER.fullmatch, names)) or len(strands) != len(names):
+        return statement
+    parts = tuple(
+        Statement(name, links, written.line, written.text)
+        for name, links in zip(names, strands, strict=True)
+    )
+    name = statement.name if is_subscript else names[0]
+    return Several(name, statement.links, written.line, written.text, parts)
 
 
 def _statement(written: Written, work: bool) -> Statement:
     if not written.rest or not written.name.strip():
         raise ReadError(f"{quoted(written.text)} is not of the form name = value")
     name = canonical(written.name)
+    if name == "eigenvalues" or (work and re.fullmatch(r"lambda\d+", name)):
+        return _eigenvalues(name, written, work)
     links = _links(name, written, work)
     if name.endswith("^T"):
         name = name.removesuffix("^T")
         links = tuple((relation, Decorated(side, "transpose")) for relation, side in links)
-    elif (tied := _TIED.fullmatch(name)) and not re.search(r"[,±∓]|\\pm|\\mp|\+/-", written.rest):
-        name, links = f"lambda{tied[1]}", (("=", Sym("lambda", tied[2])), *links)
     elif _POLYNOMIAL.search(name) and not re.search("[ASRIvx]", name) and links[-1] == _IS_ZERO:
         name, links = "charpoly", (("=", read_formula(_with_coefficients(written.name))), *links)
+    elif (tied := _TIED.fullmatch(name)) and len(_entries(links[-1][1])) == 1:
+        name, links = f"lambda{tied[1]}", (("=", Sym("lambda", tied[2])), *links)
     return Statement(name, links, written.line, written.text)
+
+
+def _eigenvalues(name: str, written: Written, work: bool) -> Statement:
+    """One eigenvalue or their list, in which a value may come with its multiplicity."""
+    rest, counts = remarks.without_multiplicities(written.rest)
+    links = whole = _links(name, replace(written, rest=rest), work)
+    relation, last = links[-1]
+    if counts:
+        whole = (*links[:-1], (relation, remarks.repeated(last, counts)))
+    is_unnumbered = canonical(f"{written.name} 1") == "lambda1"
+    if work and (is_unnumbered or (counts and name != "eigenvalues")):
+        parts = tuple(
+            OneEigenvalue(name, strand, written.line, written.text, sum(counts))
+            for strand in (() if isinstance(last, Vector) else _strands(links))
+        )
+        if len(parts) == 1:
+            return parts[0]
+        if parts and is_unnumbered:
+            return Several(name, whole, written.line, written.text, parts)
+    return Statement(name, whole, written.line, written.text)
 
 
 def _links(name: str, written: Written, work: bool) -> Links:
     """What the name is known to stand for settles a value that could be read in two ways."""
     if answer := _ANSWER.fullmatch(written.value):
         return (("=", Words(_ANSWERS[answer[1].lower()])),)
-    rest = re.sub(r"\A<-", " =", written.rest)
+    rest, precision = remarks.without_precision(re.sub(r"\A<-", " =", written.rest))
+    if name.endswith("_space") or re.fullmatch(r"[uv]\d+", name):
+        rest = remarks.without_span(rest, "=" if name.endswith("_space") else "∝")
     if _ONE_NUMBER.fullmatch(name):
         rest = _DECIMAL_COMMA.sub(r"\1.\2", rest)
     elif _ONE_VECTOR.fullmatch(name) and not re.search("[,;&±]", rest):
@@ -169,7 +246,10 @@ def _links(name: str, written: Written, work: bool) -> Links:
     elif name == "charpoly":
         rest = _with_coefficients(rest)
     rest = _ANGLED_VECTOR.sub(r"(\1)", rest)
-    return read_links(written.name + rest, len(written.name), quantities=work)
+    links = read_links(written.name + rest, len(written.name), quantities=work)
+    if precision:
+        remarks.check_precision(links[-1][1], precision)
+    return links
 
 
 def _with_coefficients(polynomial: str) -> str:

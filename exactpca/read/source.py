@@ -1,6 +1,5 @@
 """Where text comes from: an argument, a file or standard input."""
 
-import codecs
 import io
 import os
 import re
@@ -16,6 +15,7 @@ from exactpca import limits
 from exactpca.errors import LimitError, ReadError
 from exactpca.read.numerals import quoted
 
+STANDARD_INPUT = Path("/dev/stdin")
 _HEAD = 1 << 16
 _BLOCK = 1 << 18
 _FILE_NAME = re.compile(
@@ -44,6 +44,12 @@ class Source:
     stamp: tuple[int, ...] = ()
     content: bytes = b""
     encoding: str = ""
+    is_standard_input: bool = False
+
+    @property
+    def origin(self) -> Path | None:
+        """The file that output must not replace. Standard input may be one, as in `< data.csv`."""
+        return STANDARD_INPUT if self.is_standard_input else self.path
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -78,24 +84,23 @@ class Source:
         """The same bytes with their encoding settled."""
         if self.encoding:
             return self
-        head = self.head()
-        chosen = encoding or _detected(head)
-        try:
-            if chosen and codecs.lookup(chosen).name in ("ascii", "utf-8"):
-                chosen = "utf-8-sig"
-            start = chosen and io.TextIOWrapper(io.BytesIO(head), chosen, "replace").read(1000)
-        except (LookupError, ValueError):
-            raise ReadError(f"{quoted(chosen or '')} is not an encoding that fits here") from None
-        if chosen is None or "\0" in (start or ""):
+        if not encoding:
+            import chardet
+
+            # Among all code pages, a lone ± or ² from Windows would be taken for some letter.
+            era = chardet.EncodingEra.MODERN_WEB
+            encoding = chardet.detect(self.head(), encoding_era=era)["encoding"]
+        if encoding is None:
             raise ReadError("this is not a text file: it holds binary data or NUL bytes")
-        return replace(self, encoding=chosen)
+        # Only the head was seen, and what starts as ASCII may go on as UTF-8.
+        return replace(self, encoding="utf-8" if encoding == "ascii" else encoding)
 
     def blocks(self) -> Iterator[str]:
         """The text in blocks of whole lines. A block does not end inside a quoted cell."""
         with self.open() as raw:
-            # A byte that cannot be decoded can only spoil a label: in a number it is refused.
-            stream = io.TextIOWrapper(raw, self.encoding, "replace")
             try:
+                # A byte that cannot be decoded can only spoil a label: in a number it is refused.
+                stream = io.TextIOWrapper(raw, self.encoding, "replace")
                 while block := stream.read(_BLOCK):
                     block += self._line(stream)
                     for _ in range(50):
@@ -103,8 +108,9 @@ class Source:
                             break
                         block += self._line(stream)
                     yield block.removeprefix("\ufeff").rstrip("\x1a")
-            except UnicodeError:
-                raise ReadError(f"this is not text in {self.encoding}") from None
+            except (LookupError, ValueError):
+                name = quoted(self.encoding)
+                raise ReadError(f"{name} is not an encoding that fits here") from None
 
     def _line(self, stream: IO[str]) -> str:
         line = stream.readline(limits.LINE_CHARACTERS)
@@ -125,14 +131,8 @@ def _stamp(status: os.stat_result) -> tuple[int, ...]:
     return status.st_size, status.st_mtime_ns
 
 
-def _detected(head: bytes) -> str | None:
-    import chardet
-
-    return chardet.detect(head)["encoding"]
-
-
 def inline(text: str) -> Source:
-    return Source("", content=text.encode(errors="replace"), encoding="utf-8-sig")
+    return Source("", content=text.encode(errors="replace"), encoding="utf-8")
 
 
 def file(path: Path, *, pipes: bool = True) -> Source:
@@ -191,7 +191,7 @@ def locate(source: "str | os.PathLike[str]", *, most: int, pipes: bool = True) -
         if not hasattr(sys.stdin, "buffer"):
             return inline(sys.stdin.read(most))
         try:
-            return _piped("standard input", sys.stdin.buffer, most)
+            return replace(_piped("standard input", sys.stdin.buffer, most), is_standard_input=True)
         except OSError as error:
             raise ReadError(f"cannot read standard input: {error.strerror}") from None
     path = named_file(source)

@@ -18,14 +18,19 @@ _TYPESETTING = re.compile(
 )
 _OPENING = re.compile(
     r"(?:[\s&⇒⟹∴]|\\[,;: ]|\\q?quad|[-*•] (?=\D)|\(?(?:[a-h]|[0-9]{1,2})\) |[0-9]{1,2}\. (?=\D)"
-    r"|(?i:so|thus|hence|then|therefore|and)\b[,:]? |\\(?:Rightarrow|implies|therefore|item)\b)*+"
+    r"|(?i:so|thus|hence|then|therefore|and|the)\b[,:]? "
+    r"|\\(?:Rightarrow|implies|therefore|item)\b)*+"
 )
-_CLOSING = re.compile(r"(?:[\s,;&]|\\\\(?:\[\w+\])?|\\[,;: ]|\\q?quad|(?<!\.)\.(?!\.))++$")
+_CLOSING = re.compile(
+    r"(?:[\s,;&✓✔]|\\checkmark|\\\\(?:\[\w+\])?|\\[,;: ]|\\q?quad|(?<!\.)\.(?!\.))++$"
+)
 _HEAD = re.compile(
     r"(?!nrow\b|ncol\b|byrow\b|dtype\b)(?P<name>(?:[^\W\d]|[\\|])"
     r"(?:[^=≈∝~,;&\[\](){}]|\{(?:[^={}]|\{[^={}]{0,30}\}){0,30}\}|\([^=()]{0,30}\)){0,60}?)"
     rf"\s*+(?<![<>!]){_REL}"
 )
+_NUMBERED = r"\\?[^\W\d]{1,12}\{?[0-9₀-₉]{1,3}\}?"
+_NAMES = re.compile(rf"\(?{_NUMBERED}(?:, ?{_NUMBERED}){{1,20}}\)?\s*+{_REL}")
 _MARKS = re.compile(
     rf"(?P<open>[(\[{{⟨]|\\begin\b)|(?P<close>[)\]}}⟩]|\\end\b)|[<>!]=|\\[,; ]"
     r"|(?P<hard>;|\\\\(?:\[\w+\])?)"
@@ -38,6 +43,7 @@ _BOXED = re.compile(
     r"((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 )
 _SETTING = re.compile(r'\s*+([A-Za-z_ -]{1,20})(=\s*+(?:"[^"]*")?)')
+_VERB = re.compile(r":(?!=)|∈|\\in\b|(?<= )(?:is|are)\b:?")
 _FREE_TEXT = ("title", "assume", "columns", "sheet")
 
 
@@ -166,7 +172,10 @@ class _Splitter:
             return False
         if not named and not self.depth:
             return True
-        head = _HEAD.match(line, _after_opening(line, mark.end()))
+        start = _after_opening(line, mark.end())
+        if not soft and _NAMES.match(line, start):
+            return True
+        head = _HEAD.match(line, start)
         if head is None or not (soft or self.depth):
             return head is not None
         before = tidy(line[max(mark.start() - 20, 0) : mark.start()]).rstrip()
@@ -194,11 +203,13 @@ def split(text: str, *, problem: bool) -> list[Written]:
 
 
 def _with_equals(line: str) -> str:
-    """`name: value` as `name= value`, if the name is one of ours."""
-    name, colon, value = line[:40].partition(":")
-    if colon and not value.startswith("=") and is_known(name) and not _HEAD.match(value.lstrip()):
-        return f"{name}={line[len(name) + 1 :]}"
-    return line
+    """`name: value` and `name is value` as `name= value`, if the name is one of ours."""
+    verb = _VERB.search(line, 0, 40)
+    if verb is None or _HEAD.match(line[verb.end() :].lstrip()):
+        return line
+    if not is_known(line[_after_opening(line, 0) : verb.start()]):
+        return line
+    return line[: verb.start()] + "=".center(len(verb[0])) + line[verb.end() :]
 
 
 def _unboxed(line: str) -> str:

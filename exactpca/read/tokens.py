@@ -116,11 +116,13 @@ _INDEX = r"(?:_?[0-9]+|_[A-Za-z]|_\{[A-Za-z0-9, ]{1,12}\}|[₀-₉]+)"
 _TOKEN = re.compile(
     rf"""
     (?P<range>(?<=matrix\()[0-9]{{1,4}}:[0-9]{{1,4}})
-  | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)(?P<suffix>[jL](?![\w]))?
+  | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:(?:[eE]|\*\^)[-+]?[0-9]+)?)
+      (?P<suffix>[jL](?![\w])|(?<=[0-9])(?:\.\.\.|…|\\[lc]?dots))?
   | (?P<space>\s+|\\[,;:\ ]|\\q?quad|\\hline|\\phantom\{{[-+0-9]*\}})
   | (?P<nothing>[$"\u200b\ufeff\u2061\u2062]|\\[][()!]|\\(?:left|right)\.
       |\\(?:left|right|[bB]igg?[lr]?|displaystyle|textstyle|boxed)(?![A-Za-z])
-      |(?:np|numpy|sp|sym|sympy|math|torch|as)\.(?=[A-Za-z])|,\s*dtype\s*=\s*[\w.'"]+)
+      |(?:np|numpy|sp|sym|sympy|math|torch|as)\.(?=[A-Za-z])|,\s*dtype\s*=\s*[\w.'"]+
+      |//\s*MatrixForm)
   | (?P<transpose>\^\u200b*(?:(?:[T⊤]|\\top|\\intercal|\\prime)(?![A-Za-z])
       |\{{\s*\u200b*(?:\\!)?\u200b*(?:[T⊤]|\\top|\\intercal|\\prime)\s*\}})|\.T\b)
   | (?P<begin>\\begin\s*\{{(?:[pbBv]?(?:small)?matrix\*?\}}(?:\[[lcr]\](?<=\*\}}...))?
@@ -184,7 +186,9 @@ def _meanings(match: re.Match[str], piece: Piece, quantities: bool) -> Iterator[
     word = match[0]
     match match.lastgroup:
         case "number" | "suffix":
-            yield "NUMBER", _number(match["number"], piece)
+            if match["suffix"] not in (None, "j", "L"):
+                raise piece.error("digits are left out here; round the number, and drop the dots")
+            yield "NUMBER", _number(match["number"].replace("*^", "e"), piece)
             if match["suffix"] == "j":
                 yield "VALUE", Sym("i")
         case "name" | "index":

@@ -4,6 +4,8 @@ import csv
 import json
 import pickle
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,6 +32,9 @@ def run(*arguments):
         (TWO, "lambda1 = 7", ["det(S - λI) is 6, not 0"]),
         (TWO, "eigenvalues = 4, 3", ["multiply to 12", "determinant is 6"]),
         (TWO, "lambda1 = (7+5)/2 = 12/2 = 7", ["12/2, which is 6, is set equal to 7"]),
+        (TWO, "lambda1 = (7+√24)/2 = 6", ["which is about 5.9495, is set equal to 6"]),
+        (TWO, "lambda1 = 6 + √2/10^30", ["6.000000000000000000000000000001"]),
+        (TWO, "λ = 6 (twice)", ["6 is an eigenvalue, but its multiplicity is 1."]),
         (TWO, "lamb1 = 6", ["Did you mean lambda1?"]),
         (TWO, "pve1 = 85.7", ["%"]),
         (TWO, "trace = 8; pve1 = 3/4", ["follows correctly from your tr(S)"]),
@@ -45,6 +50,14 @@ def test_messages(problem, work, pieces):
 def test_the_report_leads_with_the_first_real_error():
     text = exactpca.solve(TWO).check("foo = 1\ntrace = 8\npve1 = 3/4\nv1 = (2,1)").to_text()
     assert text.index("First error, in line 2 (trace)") < text.index("foo")
+
+
+def test_work_on_one_line_is_counted_by_statement():
+    solution, work = exactpca.solve(TWO), "trace = 7; det = 5; v1 = (1,1)"
+    text = solution.check(work).to_text()
+    assert "in statement 2 (det)" in text and "Statement 3 (v1)" in text
+    assert "statement 2 (det)" in solution.check(work, hint=True).to_text()
+    assert "statement 2 (det)" in solution.check_all([work]).to_csv()
 
 
 @pytest.mark.parametrize("format", ["text", "latex", "markdown", "json", "html", "csv"])
@@ -113,6 +126,26 @@ def test_csv_cells_stay_text(papers):
 def test_work_is_never_written_over(papers):
     assert run(TWO, *papers, "-o", "007", "--format", "text").exit_code == 2
     assert Path("007").read_text() == "v1 = (4,2)"
+
+
+@pytest.mark.skipif(not Path("/dev/stdin").exists(), reason="standard input has no path")
+@pytest.mark.parametrize(
+    ("arguments", "content"),
+    [
+        (["check", TWO, "-"], "lambda1 = 6"),
+        (["check", "-", "lambda1 = 6"], TWO),
+        (["explain", "lagrange", "-"], TWO),
+        (["pca", "-"], "1,2\n3,5\n4,4"),
+    ],
+)
+def test_a_file_on_standard_input_is_never_written_over(arguments, content, tmp_path):
+    file = tmp_path / "input.txt"
+    file.write_text(content)
+    with file.open() as stream:
+        command = [sys.executable, "-m", "exactpca", *arguments, "-o", file]
+        result = subprocess.run(command, stdin=stream, capture_output=True, check=False)
+    assert b"also the input" in result.stderr
+    assert file.read_text() == content
 
 
 def test_slow_work_is_cut_short(monkeypatch):

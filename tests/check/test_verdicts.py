@@ -193,6 +193,56 @@ def test_lines_that_make_no_sense(problem, work, wanted):
     assert_marks(problem, work, wanted)
 
 
+@marks(
+    (TIED, "λ = 4, 1 (multiplicity 2)", "exact"),
+    (TIED, "λ = 1 (double root) or λ = 4", "exact"),
+    (TIED, "eigenvalues = {4, 1 (twice)}", "exact"),
+    (TIED, "λ = 4 (twice), 1", "wrong:multiplicity"),
+    (TIED, "λ = 1 (multiplicity 2)\nλ = 4", "exact exact"),
+    (TIED, r"\lambda = 2/2 = 1 \quad (\text{multiplicity } 2)", "exact"),
+    (TIED, "λ = 1 (multiplicity 3)\nλ = 1 (simple)", "wrong:multiplicity wrong:multiplicity"),
+    (TIED, "λ1 = 4 (mult. 2); λ2 = 1, multiplicity 2", "wrong:multiplicity exact"),
+    (TIED, "λ = 1 (twice) + 3\nλ = 4 1 (twice)\nλ = 1 (multiplicity 2.5)", "unreadable " * 3),
+    (DEFECTIVE, "λ1 = 2 (algebraic multiplicity 2); λ2 = 3", "exact exact"),
+    (DEFECTIVE, "λ = 2\nλ1 = 3\nλ = 4", "exact exact wrong"),
+    (TWO, "eigenvalues = 6\nλ = 6 or λ = 6", "wrong wrong"),
+    (TWO, "charpoly = (λ-3)^2; λ = 3 (double)", "wrong carried"),
+    (TWO, "charpoly = (λ-5)(λ-2)\nλ = 5\nλ = 2", "wrong carried carried"),
+    ("eigenvalues = 4, 1 (multiplicity 2)", "pve1 = 2/3", "exact"),
+)
+def test_one_eigenvalue_and_its_multiplicity(problem, work, wanted):
+    assert_marks(problem, work, wanted)
+
+
+@marks(
+    ("A = [[1,-2,0],[2,1,0],[0,0,3]]", "λ_{1,2} = 1 ± 2i; λ3 = 3", "exact exact"),
+    ("A = [[1,-2,0],[2,1,0],[0,0,3]]", "λ_{2,3} = 1 ± 2i; λ_{2,3} = 1 ± 3i", "exact wrong"),
+    ("A = [[1,-2,0],[2,1,0],[0,0,3]]", "λ = 3\nλ = 1 ± 2i", "exact exact"),
+    (TWO, "λ = 6 ± 0", "wrong"),
+    (TWO, "(λ1, λ2) = (6, 1); pve1, pve2 = 6/7, 1/7", "exact exact"),
+    (TWO, "λ1, λ2 = 1, 6", "wrong:wrong-order"),
+    (TWO, "λ_{1,2} = 1, 6", "exact"),
+    (WIDE, "σ1, σ2 = 3, 5", "wrong:wrong-order"),
+)
+def test_several_values_on_one_line(problem, work, wanted):
+    assert_marks(problem, work, wanted)
+
+
+@marks(
+    (TWO, "The eigenvalues are 6 and 1.\nλ ∈ {1, 6}\ntrace is 7 ✓", "exact " * 3),
+    (TWO, "det is 7\ntrace is not 7", "wrong unreadable"),
+    (TWO, "pve1 = 0.86 (2 d.p.)\npve1 = 85.7% to 3 s.f.", "rounded rounded"),
+    (TWO, "pve1 = 0.9 (2 d.p.)\npve1 = 0.857...\ns12 = 2", "unreadable " * 3),
+    (TWO, "v1 = span{(4,2)}; v2 = span{(4,2)}", "exact wrong:wrong-pairing"),
+    (WIDE, r"N(A) = \text{span}\{\begin{pmatrix}2\\-2\\-1\end{pmatrix}\}", "exact"),
+    (WIDE, "row_space = span{[3;2;2], [2;3;-2]}", "exact"),
+    ("task = svd; A = [[2,0],[0,2],[0,0]]", "V = I; U = I_3; A^T A = 4I", "exact " * 3),
+    (TWO, "V = I", "wrong"),
+)
+def test_words_and_shorthand(problem, work, wanted):
+    assert_marks(problem, work, wanted)
+
+
 def test_a_slip_that_gives_the_right_value_is_not_named():
     # The data are centered already, and a direction does not depend on the divisor.
     solution = exactpca.solve("X = [[-1,-2],[0,1],[1,1]]")

@@ -191,3 +191,9 @@ def test_a_fraction_before_the_unknown_is_its_coefficient(work):
 def test_a_sum_in_superscripts_is_refused():
     with pytest.raises(exactpca.ReadError, match="exponent"):
         exactpca.eigen("[[2¹⁺¹]]")
+
+
+def test_work_saved_on_windows(tmp_path):
+    file = tmp_path / "work.txt"
+    file.write_text("lambda = 4 ± 2", encoding="cp1252")
+    assert read_work(file) == parse_work("lambda = 4 ± 2")

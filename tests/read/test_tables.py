@@ -255,3 +255,24 @@ def test_rows_and_moments_are_exact(rows, separator):
     assert rows_of(grid) == expected.tolist()
     assert list(map(str, moments.products.entries())) == list(map(str, expected.T * expected))
     assert list(map(str, moments.sums.entries())) == [str(sum(expected[:, k])) for k in (0, 1)]
+
+
+@pytest.mark.parametrize("cells", ["6S 7O l2", "6kg 7kg 12kg", "<5 <5 >7", "1..2 3* 4.5x"])
+def test_a_column_of_nothing_but_typos_is_refused(cells):
+    text = "a,b\n" + "".join(f"{k},{cell}\n" for k, cell in enumerate(cells.split()))
+    with pytest.raises(ReadError, match='row 2, column "b"'):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "cells", ["S1 S2 S3", "1A 1B 2A", "4th 5th 6th", "<18 18-24 >65", "1.2.20 3.4.20 5.6.20"]
+)
+def test_labels_may_hold_digits(cells):
+    text = "a,b\n" + "".join(f"{k},{cell}\n" for k, cell in enumerate(cells.split()))
+    assert read(text) == [[0], [1], [2]]
+
+
+def test_a_file_that_starts_as_ascii_may_go_on_as_utf8(tmp_path):
+    file = tmp_path / "late.csv"
+    file.write_text("a,b\n" + "1000,2000\n" * 7000 + "−1,2\n", encoding="utf-8")
+    assert read(file)[-1] == [-1, 2]

@@ -227,3 +227,18 @@ def test_plain_input_loads_no_parser_or_other_library():
         "print(*{'lark', 'numpy', 'openpyxl'}.intersection(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "A =\n\n   1.0e+03 *\n\n    1.0000   -2.0000\n    3.0000    4.0000\n",
+        "   1.0e+03 *\n    1.0000   -2.0000\n    3.0000    4.0000",
+        "[1000, -2000; ...\n 3000, 4000];",
+        "[1000 -2000 % first row\n 3000 4000]",
+        'np.matrix("1000 -2000; 3000 4000")',
+        "{{1.*^3, -2000}, {3000, 4000}} // MatrixForm",
+    ],
+)
+def test_printouts_and_source_with_extras(typed):
+    assert read(typed) == [[1000, -2000], [3000, 4000]]

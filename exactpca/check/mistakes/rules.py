@@ -78,6 +78,11 @@ def _stretched(q: Known, j: int) -> Vector:
     return scaled(q[f"v{j}"], q[f"lambda{j}"])
 
 
+def _image(q: Known, j: int) -> Vector:
+    require(q[f"lambda{j}"])
+    return q.matrix("table").times(q[f"v{j}"])
+
+
 NO_ROOT: list[Variants] = [
     {"standard_deviations": lambda q, _: q["scales"]},
     {"correlation": _without_root},
@@ -105,14 +110,14 @@ NOT_UNIT: list[Variants] = [
     },
     {
         "variance_along": lambda q, _: q["quadratic_c"] / root_of(squared_length(q["c"])),
-        "left_vector": lambda q, j: _image(q, j),
+        "left_vector": _image,
     },
 ]
 
 
-def _image(q: Known, j: int) -> Vector:
-    require(q[f"lambda{j}"])
-    return q.matrix("table").times(q[f"v{j}"])
+def over_square(right: Known) -> Variants:
+    """Av/s² for Av/s."""
+    return {"left_vector": lambda q, j: scaled(right[f"u{j}"], 1 / q[f"s{j}"])}
 
 
 def shares_of(weigh: Compute) -> Variants:

@@ -185,8 +185,7 @@ class Slips:
             plain = self._mapped(name, lambda q, j: q[f"s{j}"])
             yield Slip("squared-singular-value", None, "root"), plain
         if stem == "u":
-            shrunk = {"left_vector": lambda q, j: scaled(self._q[f"u{j}"], 1 / q[f"s{j}"])}
-            yield Slip("missing-square-root", None), self._varied("u", shrunk, name)
+            yield Slip("missing-square-root", None), self._varied("u", rules.over_square(q), name)
         if stem in ("pve", "cumulative", "k"):
             spreads = self._varied("sd shares", rules.shares_of(rules.spread), name)
             yield Slip("share-of-sd", None), spreads

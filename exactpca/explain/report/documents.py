@@ -23,10 +23,23 @@ def first_fault(findings: Sequence[Finding]) -> Finding | None:
     return next((x for x in faults if x.verdict == "wrong"), faults[0] if faults else None)
 
 
-def place(finding: Finding) -> str:
-    if not finding.line:
-        return "the whole file"
-    return f"line {finding.line}" + (f" ({_short(finding.name)})" if finding.name else "")
+def _numbers(findings: Sequence[Finding]) -> tuple[str, list[int]]:
+    """By line, unless all the work is on one: then its statements are counted."""
+    if len(findings) > 1 and findings[0].line == findings[-1].line:
+        return "statement", list(range(1, len(findings) + 1))
+    return "line", [x.line for x in findings]
+
+
+def _places(findings: Sequence[Finding]) -> list[str]:
+    unit, numbers = _numbers(findings)
+    return [
+        f"{unit} {number}" + f" ({_short(x.name)})" * bool(x.name) if number else "the whole file"
+        for x, number in zip(findings, numbers, strict=True)
+    ]
+
+
+def place(finding: Finding, findings: Sequence[Finding]) -> str:
+    return next(at for x, at in zip(findings, _places(findings), strict=True) if x is finding)
 
 
 def _short(written: str) -> str:
@@ -52,31 +65,34 @@ def _summary(findings: Sequence[Finding]) -> Paragraph:
     return say("Of {}, {}.", counted(len(findings), "statement"), listed(parts))
 
 
+def _said(marked: Sequence[Marked], finding: Finding, lead: str) -> Paragraph:
+    return Paragraph(next(x.message for x in marked if x.finding is finding), lead)
+
+
 def work_report(marked: Sequence[Marked], title: str, detail: str) -> Document:
     """Leads with the first real error. With the detail `answer`, that is all."""
     findings = [x.finding for x in marked]
     first = first_fault(findings)
     blocks: list[Block] = [Heading(title)]
-    blocks += [
-        Paragraph(
-            x.message,
-            f"First {'error' if x.finding.verdict == 'wrong' else 'fault'}, in {place(x.finding)}.",
-        )
-        for x in marked
-        if x.finding is first
-    ]
+    if first:
+        kind = "error" if first.verdict == "wrong" else "fault"
+        blocks.append(_said(marked, first, f"First {kind}, in {place(first, findings)}."))
     if not findings[0].line:
         return Document(title, tuple(blocks))
     if len(findings) > 1 or not first:
         blocks.append(_summary(findings))
     if detail != "answer":
-        rows = ((str(x.line), _short(x.text), x.verdict, ", ".join(x.mistakes)) for x in findings)
+        unit, numbers = _numbers(findings)
+        rows = (
+            (str(number), _short(x.text), x.verdict, ", ".join(x.mistakes))
+            for x, number in zip(findings, numbers, strict=True)
+        )
         width = 4 if any(x.slips for x in findings) else 3
-        header = ("Line", "Your work", "Verdict", "Mistakes")
+        header = (capitalized(unit), "Your work", "Verdict", "Mistakes")
         blocks.append(table(header[:width], (row[:width] for row in rows)))
         blocks += [
-            Paragraph(x.message, f"{capitalized(place(x.finding))}.")
-            for x in marked
+            Paragraph(x.message, f"{capitalized(at)}.")
+            for x, at in zip(marked, _places(findings), strict=True)
             if x.finding is not first and x.finding.verdict not in ("exact", "rounded")
         ]
     return Document(title, tuple(blocks))
@@ -85,12 +101,10 @@ def work_report(marked: Sequence[Marked], title: str, detail: str) -> Document:
 def hint_report(marked: Sequence[Marked]) -> Document:
     findings = [x.finding for x in marked]
     first = first_fault(findings)
-    blocks: list[Block] = [
-        Paragraph(x.message, f"Look again at {place(x.finding)}.")
-        for x in marked
-        if x.finding is first
-    ]
-    return Document("Hint", (Heading("Hint"), *(blocks or [_summary(findings)])))
+    if first is None:
+        return Document("Hint", (Heading("Hint"), _summary(findings)))
+    hint = _said(marked, first, f"Look again at {place(first, findings)}.")
+    return Document("Hint", (Heading("Hint"), hint))
 
 
 def mistake_counts(papers: Sequence[Sequence[Finding]]) -> dict[str, int]:
@@ -106,13 +120,13 @@ def class_report(names: Sequence[str], papers: Sequence[Sequence[Finding]]) -> D
     rows = []
     for name, paper in zip(names, papers, strict=True):
         counts, first = Counter(x.verdict for x in paper), first_fault(paper)
-        fault = "" if first is None else ": ".join((place(first), *first.mistakes[:1]))
+        fault = "" if first is None else ": ".join((place(first, paper), *first.mistakes[:1]))
         right = str(counts["exact"] + counts["rounded"])
         rows.append((_short(name), right, *(str(counts[x]) for x in VERDICTS[2:]), fault))
     blocks: list[Block] = [
         Heading("Class Report"),
         say(
-            "No line is wrong or unreadable in {} of {} pieces of work.",
+            "Pieces of work with no wrong or unreadable line: {} of {}.",
             f"{passed:,}",
             f"{len(papers):,}",
         ),

@@ -16,7 +16,7 @@ from exactpca.check.mistakes.variants import resembles
 from exactpca.check.names import COLUMNS, DIAGONALS, SPACES, family
 from exactpca.derive.engine import Derivation
 from exactpca.derive.quantities import split
-from exactpca.exact.number import Number, is_integer
+from exactpca.exact.number import Number, Rational, is_integer
 from exactpca.exact.work import Allowance
 from exactpca.explain.prose import listed, text
 from exactpca.explain.report.kinds import description, hint
@@ -32,20 +32,20 @@ _LONGEST_SIDE = 80
 _LONGEST_REASON = 300
 _TAKEN = "taken"
 _CLASHES = {
-    "zero-vector": "The zero vector has no direction, so it does not count. {0} must have an entry"
+    "zero-vector": "The zero vector has no direction, so it does not count. {} must have an entry"
     " that is not zero.",
-    "sign-mismatch": "{0} has the wrong sign for your {1}. Either sign is right for an eigenvector,"
+    "sign-mismatch": "{} has the wrong sign for your {}. Either sign is right for an eigenvector,"
     " but what is worked out from it must keep that sign.",
-    "not-orthogonal": "{0} would do by itself, but it is not perpendicular to your {1}. Subtract"
+    "not-orthogonal": "{} would do by itself, but it is not perpendicular to your {}. Subtract"
     " its projection onto that vector, then scale it to length 1.",
-    "not-independent": "{0} is an eigenvector, but it adds no new direction to those that you have,"
-    " such as {1}.",
-    "multiplicity": "{0} repeats your {1}, but that eigenvalue does not occur so many times.",
-    "wrong-pairing": "{0} goes with a different eigenvalue from your {1}.",
-    _TAKEN: "{0} goes with the eigenvalue that your {1} already has, under another number.",
-    BASIS: "{0} goes with another choice of vectors for this repeated value, not with your {1}.",
-    RENUMBERED: "{0} does not agree with your earlier {1}. Give each eigenvalue its own number.",
-    UNFITTING: "The sizes of {0} and your {1} do not let them be multiplied. Make both thin or both"
+    "not-independent": "{} is an eigenvector, but it adds no new direction to those that you have,"
+    " such as {}.",
+    "multiplicity": "{} repeats your {}, but that eigenvalue does not occur so many times.",
+    "wrong-pairing": "{} goes with a different eigenvalue from your {}.",
+    _TAKEN: "{} goes with the eigenvalue that your {} already has, under another number.",
+    BASIS: "{} goes with another choice of vectors for this repeated value, not with your {}.",
+    RENUMBERED: "{} does not agree with your earlier {}. Give each eigenvalue its own number.",
+    UNFITTING: "The sizes of {} and your {} do not let them be multiplied. Make both thin or both"
     " full.",
 }
 
@@ -152,7 +152,13 @@ class Messages:
                 return ()
             if not isinstance(value, Number) or isinstance(formula, f.Num) or value.is_symbolic:
                 return (formula,)
-            worked = self._values.number(value)
+            is_simpler = self._values.page.exact(value, length(formula) - 1)
+            show = (
+                self._values.number
+                if is_simpler or isinstance(value, Rational)
+                else self._values.about
+            )
+            worked = show(value)
             return (formula,) if formula in worked else text("{}, which is {},", formula, worked)
 
         left = side(link.left, link.left_value)
@@ -171,8 +177,8 @@ class Messages:
             own = ("An eigenvector" if family(name) == "v" else "It",)
         other = values.symbol(match.other) if match.other else ""
         is_taken = match.fault == "wrong-pairing" and split(match.other)[1] not in (0, match.number)
-        template = _CLASHES[_TAKEN if is_taken else match.fault].replace("{0}", "{}")
-        found = text(template.replace("{1}", "{}"), own, *[other] * ("{1}" in template))
+        template = _CLASHES[_TAKEN if is_taken else match.fault]
+        found = text(template, *(own, other)[: template.count("{}")])
         if match.fault in ("sign-mismatch", BASIS) and finding.expected is not None:
             right = values.right(name, claim, finding.expected, *self._working(name))
             return text("{} {}", found, right) if right else found
@@ -221,7 +227,7 @@ class Messages:
         if isinstance(proof, proofs.Entry):
             return values.entry(name, proof, len(claim.cells))
         if proof is not None:
-            found = self._proof(proof, claim, name)
+            found = self._proof(proof, claim, expected)
         if finding.link and right and not found:
             return right
         return text("{}{}", found or "This is not right.", (" ", *right) if right else ())
@@ -241,7 +247,7 @@ class Messages:
             )
         return text("This is {}, where {} is needed.", _size(claim.shape), _size(wanted))
 
-    def _proof(self, proof: proofs.Evidence, claim: Claim, name: str) -> Text:
+    def _proof(self, proof: proofs.Evidence, claim: Claim, expected: Any) -> Text:
         values, subject = self._values, self._values.page.subject
         match proof:
             case proofs.Image(j, image, stretched):
@@ -255,7 +261,9 @@ class Messages:
                 return text("With your vector, {} but {}. These should be equal.", left, right)
             case proofs.Residual(value):
                 shifted = f.Call("det", (difference(subject, times(f.Sym("lambda"), IDENTITY)),))
-                own_value = values.own(claim.cells[0])
+                right_value = (expected,) if isinstance(expected, Number) else ()
+                page = values.telling((claim.cells[0].value,), right_value)
+                own_value = values.own(claim.cells[0], page)
                 size = (
                     values.number(value)
                     if claim.is_exact and values.page.exact(value, 24)

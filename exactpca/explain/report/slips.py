@@ -81,6 +81,8 @@ class SlipWording:
             own = (capitalized(own[0]), *own[1:])
         if slip.mistake in ("last-digit", "dropped-sign") and not slip.how:
             return self._nearly(slip)
+        if slip.how == "stated":
+            return text("{} is an eigenvalue, but its multiplicity is {}.", own, str(slip.number))
         body, *working = self._body(slip)
         is_same = self._claim.is_exact or (is_single and self._claim.fit(slip.value) is Fit.EXACT)
         verb = "is" if is_same else "matches"

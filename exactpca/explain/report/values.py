@@ -66,14 +66,14 @@ class Values:
             return f.Sym(family(name), str(split(name)[1] or ""))
         return self.page.symbol(name)
 
-    def own(self, cell: Cell) -> Text:
+    def own(self, cell: Cell, page: Page | None = None) -> Text:
         """As the student wrote it, or nearly."""
         value, places = cell.value, places_of(cell)
         if cell.slack and isinstance(value, Rational) and (value.value * 10**places).q == 1:
             return _bounded("{}", decimal(rounded(value, places), places))
         if cell.slack and not value.is_symbolic:
             return self.about(value, self.page_for(places + 1))
-        return self.number(value)
+        return self.number(value, page)
 
     def number(self, x: Number, page: Page | None = None) -> Text:
         """`7/2`, `√2 ≈ 1.4142` or `about 3.2470`."""
@@ -127,11 +127,9 @@ class Values:
         if name == "charpoly":
             return text("The polynomial is {}.", page.notation.polynomial(expected, LAMBDA))
         # Decimals are answered in decimals, which can be compared at a glance.
-        is_rounded = (
-            bool(least)
-            and not all(x.is_symbolic or is_integer(x) for x in entries_of(expected))
-            and not any(x.is_symbolic for x in entries_of(expected))
-        )
+        every = entries_of(expected)
+        is_numeric = not any(x.is_symbolic for x in every)
+        is_rounded = bool(least) and is_numeric and not all(map(is_integer, every))
         opening = "One right answer is" if family(name) in SIGNED or name == "D" else "Here"
         if isinstance(expected, Matrix):
             link = page.matrix(expected)
@@ -166,5 +164,5 @@ class Values:
         others = entry.wrong_count - 1
         rest = f"{capitalized(count_word(others))} more {'is' if others == 1 else 'are'} wrong too."
         rest = rest if others else "The rest is right."
-        own, right = self.own(entry.own), self.number(entry.right, page)
+        own, right = self.own(entry.own, page), self.number(entry.right, page)
         return text("{} should be {}, not {}. {}", place, right, own, rest)

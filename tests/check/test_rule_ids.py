@@ -1,0 +1,22 @@
+"""The checker names the engine's rules by id, and a renamed rule would silently be missed."""
+
+from exactpca.check import answers, carry
+from exactpca.check.mistakes import rules
+from exactpca.derive.rule import RULES
+
+
+def test_every_rule_that_the_checker_names_exists():
+    tables = [x for name, x in vars(rules).items() if name.isupper() and isinstance(x, dict)]
+    named = set().union(
+        answers._FROM_SPECTRUM,
+        carry._BY_ELIMINATION,
+        carry._FROM_OWN_DATA,
+        carry._with_direction(()),
+        rules.shares_of(rules.spread),
+        rules.over_square(None),
+        *rules.NO_ROOT,
+        *rules.NOT_UNIT,
+        *tables,
+    )
+    assert {"center", "normalize", "last_share"} <= named
+    assert named - {rule.id for group in RULES.values() for rule in group} == set()
