@@ -1,6 +1,7 @@
 """The Check: an independent test of what the solution found."""
 
 from collections.abc import Collection, Iterator
+from itertools import combinations_with_replacement
 
 from exactpca.derive import verify
 from exactpca.exact.number import dot, is_deferred
@@ -24,7 +25,7 @@ def checks(page: Page, found: Collection[str]) -> list[Block]:
     if not page.problem.matrix:
         return list(_of_givens(page, found))
     if "eigenvalues" not in found:
-        return []
+        return list(_quadratic_form(page, found))
     blocks = list(_eigenvalues(page))
     if "U" in found and "Sigma" in found:
         blocks += _multiplied_back(page) or _eigenvectors(page, found)
@@ -112,6 +113,21 @@ def _multiplied_back(page: Page) -> list[Block]:
     verify.confirm_product(q["table"], q["U"], q["Sigma"], q.matrix("V").transposed())
     chain = equal(times(U, SIGMA, transposed(V)), page.exact_matrix(q["table"]), page.table)
     return [say("Multiplying the three factors gives the matrix back:"), display(chain)]
+
+
+def _quadratic_form(page: Page, found: Collection[str]) -> Iterator[Block]:
+    if "quadratic_c" not in found or len(c := page.q.vector("c")) > 3:
+        return
+    rows, pairs = (
+        page.q.matrix("subject").rows,
+        list(combinations_with_replacement(range(len(c)), 2)),
+    )
+    entries = [rows[i][j] if i == j else rows[i][j] + rows[j][i] for i, j in pairs]
+    weights = [c[i] * c[j] for i, j in pairs]
+    verify.confirm(dot(entries, weights) == page.q["quadratic_c"])
+    if written := sums.products(page, entries, weights):
+        yield say("Expanding the quadratic form entry by entry gives the same value:")
+        yield display(page.states(page.symbol("quadratic_c"), written, value=page.q["quadratic_c"]))
 
 
 def _scores(page: Page, found: Collection[str]) -> Iterator[Block]:

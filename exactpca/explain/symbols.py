@@ -54,7 +54,7 @@ _WORDS = {
     "sdev": "the components' standard deviations",
     "c": "the direction",
     "x": "the observation",
-    "quadratic_c": "the quadratic form at the given direction",
+    "quadratic_c": "the quadratic form",
     "variance_c": "the variance along the given direction",
     "is_eigenvector_c": "whether the given direction is an eigenvector",
     "k": "the number of components to keep",
@@ -103,7 +103,9 @@ def words_together(names: list[str]) -> list[str]:
         groups.setdefault("space" if name.endswith("_space") else split(name)[0], []).append(name)
     phrases = []
     for pattern, group in groups.items():
-        if len(group) == 1:
+        if pattern == "is_eigenvector_c" and "variance_c" in groups:
+            phrases.append("whether that is an eigenvector")
+        elif len(group) == 1:
             phrases.append(words(group[0]))
         elif pattern == "space":
             spaces = [words(name).partition(" of the ")[2] for name in group]

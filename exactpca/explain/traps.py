@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from exactpca.derive.engine import Derivation
-from exactpca.exact.number import Number, dot, is_deferred
+from exactpca.exact.number import Number, Rational, dot, is_deferred
 from exactpca.explain.page import Page
 from exactpca.explain.prose import count_word, counted, say, text
 from exactpca.explain.steps.directions import skew_basis
@@ -24,8 +24,13 @@ def trap(page: Page, found: Collection[str]) -> Paragraph | None:
 
 
 def _amount(page: Page, x: Number) -> Text:
-    is_exact = page.links(x)[0][0] == "="
-    return text("{}" if is_exact else "about {}", page.value(x))
+    """A wrong number is worth its exact form only if that is short."""
+    if x.is_symbolic or (
+        page.put(x) and page.is_easy(page.number(x), 3 if isinstance(x, Rational) else 2)
+    ):
+        return text("{}", page.value(x))
+    relation, written = page.links(x)[-1]
+    return text("{}" if relation == "=" else "about {}", written)
 
 
 def _otherwise(page: Page, name: str, **conventions: Any) -> Number:

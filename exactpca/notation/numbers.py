@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
+from typing import Any, TypeAlias
 
 from flint import fmpq, fmpz
 
@@ -32,13 +33,19 @@ from exactpca.notation.build import (
 
 _MOST_PLACES = 12
 
+_Monomial: TypeAlias = tuple[tuple[Any, ...], list[Formula]]
+"""Where a term stands in a sum, and its factors."""
+
 
 class Notation:
     """With `prefers_decimals`, a fraction with a short exact decimal is written as that."""
 
     def __init__(self, prefers_decimals: bool = False) -> None:
         self._prefers_decimals = prefers_decimals
-        self._written: dict[Generator, Formula] = {}
+        self._generators: dict[Generator, Formula] = {}
+        self._monomials: dict[tuple[Tower, tuple[int, ...], bool], _Monomial] = {}
+        # A page asks for the same number many times. Keeping the number keeps its id its own.
+        self._numbers: dict[tuple[int, bool], tuple[Number, Formula]] = {}
 
     def generator(self, g: Generator) -> Formula:
         """How a nested square root is written. A subclass names the roots of polynomials."""
@@ -57,6 +64,11 @@ class Notation:
         """`flat` puts a simple fraction on one line, as in a matrix."""
         if isinstance(x, Rational):
             return self._rational(x.value, flat)
+        if (id(x), flat) not in self._numbers:
+            self._numbers[id(x), flat] = x, self._quotient(x, flat)
+        return self._numbers[id(x), flat][1]
+
+    def _quotient(self, x: Number, flat: bool) -> Formula:
         tower, top, bottom = x.fraction()
         if top.is_constant() and bottom.is_constant():
             return self._rational(top.leading_coefficient(), flat)
@@ -117,45 +129,46 @@ class Notation:
 
     def _terms(self, tower: Tower, poly: Poly) -> list[tuple[fmpq, list[Formula]]]:
         """Each term's coefficient and factors, in the order that they are written."""
-        terms = []
-        has_constant = not any(poly.monomial(len(poly) - 1))
-        for exponents, coefficient in poly.terms():
-            used = [(g, int(k)) for g, k in zip(tower.generators, exponents, strict=False) if k][
-                ::-1
-            ]
-            root = prod(_whole(g) for g, _ in used if _is_surd(g))
-            imaginary = any(_is_imaginary_unit(g) for g, _ in used)
-            others = [(g, k) for g, k in used if not _is_surd(g) and not _is_imaginary_unit(g)]
-            symbols = sorted(
-                ((g.name, g.index, -k, g) for g, k in others if isinstance(g, Symbol)),
-                key=lambda entry: entry[:2],
-            )
-            nested = [(g, k) for g, k in others if not isinstance(g, Symbol)]
-            parts: list[Formula] = [] if root == 1 else [self.surd(fmpz(root))]
-            parts += [f.Sym("i")] * imaginary
-            parts += [power(self._generator(g), -k) for _, _, k, g in symbols]
-            parts += [power(self._generator(g), k) for g, k in nested]
-            degree = -sum(k for _, _, k, _ in symbols)
-            order = (
-                imaginary,
-                sum(
-                    k if isinstance(g, Radical) or (not g.is_symbolic and tower.is_symbolic) else -k
-                    for g, k in nested
-                ),
-                root > 1 and bool(symbols or has_constant) and tower.is_symbolic,
-                degree if has_constant else -degree,
-                [entry[:3] for entry in symbols],
-                root,
-            )
-            terms.append((order, coefficient, parts))
-        return [(c, parts) for _, c, parts in sorted(terms, key=lambda term: term[0])]
+        # With a constant term powers rise, as in 1 + 2ρ. Without one they fall, as in a² − b.
+        rises = not any(poly.monomial(len(poly) - 1))
+        terms = [(self._monomial(tower, powers, rises), c) for powers, c in poly.terms()]
+        terms.sort(key=lambda term: term[0][0])
+        return [(coefficient, factors) for (_, factors), coefficient in terms]
+
+    def _monomial(self, tower: Tower, powers: tuple[int, ...], rises: bool) -> _Monomial:
+        if (known := self._monomials.get((tower, powers, rises))) is not None:
+            return known
+        used = [(g, int(k)) for g, k in zip(tower.generators, powers, strict=False) if k][::-1]
+        root = prod(_whole(g) for g, _ in used if _is_surd(g))
+        imaginary = any(_is_imaginary_unit(g) for g, _ in used)
+        symbols = sorted((g.name, g.index, -k) for g, k in used if isinstance(g, Symbol))
+        nested = [
+            (g, k) for g, k in used if g.relation and not _is_surd(g) and not _is_imaginary_unit(g)
+        ]
+        factors: list[Formula] = [] if root == 1 else [self.surd(fmpz(root))]
+        factors += [f.Sym("i")] * imaginary
+        factors += [power(f.Sym(name, index), -k) for name, index, k in symbols]
+        factors += [power(self._generator(g), k) for g, k in nested]
+        degree = -sum(k for _, _, k in symbols)
+        order = (
+            imaginary,
+            # Square roots come last, but a polynomial in an eigenvalue starts with its top power.
+            sum(
+                -k if isinstance(g, RootGenerator) and g.is_symbolic == tower.is_symbolic else k
+                for g, k in nested
+            ),
+            root > 1 and bool(symbols or rises) and tower.is_symbolic,
+            degree if rises else -degree,
+            symbols,
+            root,
+        )
+        self._monomials[tower, powers, rises] = order, factors
+        return order, factors
 
     def _generator(self, g: Generator) -> Formula:
-        if g not in self._written:
-            self._written[g] = (
-                f.Sym(g.name, g.index) if isinstance(g, Symbol) else self.generator(g)
-            )
-        return self._written[g]
+        if g not in self._generators:
+            self._generators[g] = self.generator(g)
+        return self._generators[g]
 
     def entries(self, vector: Sequence[Number], bare: bool = False) -> Formula:
         return f.Vector(tuple(self.number(x, flat=not bare) for x in vector), bare)

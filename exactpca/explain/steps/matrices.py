@@ -157,7 +157,10 @@ def candidate(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     product = times(page.subject, C)
     if "image_c" in names:
         yield "Apply the matrix to the given direction."
-        yield display(page.states(product, value=image))
+        matrix = page.exact_matrix(q["subject"], _HAND_SIZE)
+        column = page.exact_matrix(Matrix.of_columns([vector]))
+        written = f.Product((matrix, column)) if matrix and column else None
+        yield display(page.states(product, written, value=image))
     if "quadratic_c" in names:
         yield "Find the variance along it." if page.task == "pca" else "Find the quadratic form."
         form = page.symbol("quadratic_c")
