@@ -91,3 +91,19 @@ def test_a_solution_pickles(sheet):
     solution = exactpca.solve(sheet)
     text = solution.to_text()
     assert pickle.loads(pickle.dumps(solution)).to_text() == text
+
+
+def test_the_caller_s_symbols_come_back_and_their_signs_are_assumed():
+    rho = sympy.Symbol("rho", negative=True)
+    assert exactpca.eigen([[1, rho], [rho, 1]])["lambda1"] == 1 - rho
+
+
+def test_decimal_places_are_limited_by_the_size_of_the_problem():
+    with pytest.raises(exactpca.LimitError, match="1,000 decimal places"):
+        exactpca.eigen(sympy.eye(100)).decimal("V", 1001)
+
+
+def test_a_subscript_of_several_letters_is_read_whole():
+    solution = exactpca.eigen("[[sigma_xy, s_xs_y], [1, s_x*y]]", find="trace")
+    assert sorted(map(str, solution["A"].free_symbols)) == ["s_x", "s_y", "sigma_xy", "y"]
+    assert r"s_x y+\sigma_{xy}" in solution.to_latex()

@@ -133,3 +133,13 @@ def test_an_interrupt_ends_quietly(tmp_path):
     ):
         process.send_signal(signal.SIGINT)
         assert (process.stderr.read().strip(), process.wait()) == (b"", 130)
+
+
+def test_the_standard_input_is_never_written_over(tmp_path):
+    data = tmp_path / "data.txt"
+    data.write_text("1 2\n3 5\n")
+    with data.open() as stream:
+        done = subprocess.run(
+            [*_COMMAND, "pca", "-", "-o", data], stdin=stream, capture_output=True
+        )
+    assert (done.returncode, data.read_text()) == (2, "1 2\n3 5\n")

@@ -58,6 +58,20 @@ _WORKED = [
     ("A = [[a,b,0],[b,a,b],[0,b,a]]; assume = b > 0", "lambda1", "a + sqrt(2)*b"),
     ("A = [[a,-b],[b,a]]; assume = b > 0", "eigenvalues", ["a + I*b", "a - I*b"]),
     ("A = [[0,-t],[t,0]]", "eigenvalues", ["I*t", "-I*t"]),
+    ("S = [[1,rho],[rho,1]]; lambda1 = 1.6", "lambda2", "2/5"),
+    ("S = [[1,rho],[rho,1]]; pve1 = 0.8; assume = rho < 0", "v1", ["1/sqrt(2)", "-1/sqrt(2)"]),
+    ("S = [[a,2],[2,2]]; det = 6", "eigenvalues", ["6", "1"]),
+    ("sdev1 = 1.5749; pve1 = 0.6201; standardize = yes", "p", "4"),
+    ("lambda1 = 2.48; s1 = 11.02", "n", "50"),
+    ("lambda1 = 2.5; lambda2 = 1.2; p = 4; standardize = yes", "kaiser", "2"),
+    ("lambda1 = 6; v1 = (0.6,0.8); c = (3,4)", "variance_c", "6"),
+    ("gram = [[5,2],[2,2]]", "singular_values", ["sqrt(6)", "1"]),
+    ("task = eigen; A = [[1,2],[2,4]]", "null_space", [["2/sqrt(5)"], ["-1/sqrt(5)"]]),
+    ("A = [[3,2,2],[2,3,-2]]; k = 1", "error", "3"),
+    ("A = [[abs(a),0],[0,1]]; assume = -1 < a < 1", "eigenvalues", ["1", "Abs(a)"]),
+    ("A = [[abs(a),1],[1,abs(a)]]", "eigenvalues", ["Abs(a) + 1", "Abs(a) - 1"]),
+    ("A = [[2^(1/3),0],[0,1]]", "lambda1", "2**(1/3)"),
+    ("task = svd; A = [[a,a,b],[b,a,1]]", "lambda3", "0"),
     ("S = [[a,b],[b,c]]", "lambda2", "(a + c - sqrt((a - c)**2 + 4*b**2))/2"),
 ]
 
@@ -89,7 +103,7 @@ def test_too_little_given(sheet, advice):
 @pytest.mark.parametrize(
     ("sheet", "said"),
     [
-        ("S = [[5,2],[2,2]]; lambda1 = 7", "it gives lambda1 = 6. The answer uses S"),
+        ("S = [[5,2],[2,2]]; lambda1 = 7", "that would give lambda1 = 6. The answer uses S"),
         ("n = 4; s1 = 4; lambda1 = 4", "all would agree with divisor = n"),
         ("eigenvalues = 3, 1; total_variance = 5", "total_variance = 4"),
         ("total_variance = 4; lambda1 = 5", "more than the total"),
@@ -97,6 +111,7 @@ def test_too_little_given(sheet, advice):
         ("eigenvalues = 2, 0.9, 0.4; standardize = yes", "add up to 3.3"),
         ("v1 = (3,4); lambda1 = 2", "squared length 25"),
         ("X = [[1,2],[3,4],[2,3]]; n = 4", "n = 3"),
+        ("S = [[5,2],[2,2]]; singular_values = 6, 1", "s2 squared is not 6 times lambda2"),
         ("lambda1 = 2; eigenvalues = 3, 1", "lambda1 = 3"),
         ("gram = [[2,1],[1,2]]; lambda1 = 1; n = 9", "lambda1 = 0.375"),
         ("S = [[5,2],[2,2]]; n = 2", "cannot have 2 non-zero components"),
@@ -120,6 +135,11 @@ def test_a_rounded_given_is_no_contradiction():
         ("S = [[1,rho],[rho,1]]", "descending order when ρ ≥ 0"),
         ("A = [[a,1],[0,b]]", "need a ≠ b"),
         ("A = [[1,k],[0,1]]", "need k ≠ 0"),
+        ("A = [[a,1],[1,2]]; c = (1,1); find = is_eigenvector_c", "need a ≠ 2"),
+        ("A = [[sqrt(a),1],[1,sqrt(a)]]", "λ₁ = 1 + √a"),
+        ("A = [[2^(1/3),1],[1,1]]", "r₁ ≈ 1.2599 is a root of t³ - 2"),
+        ("A = [[2,1],[1,2]]; find = eigenvalues, null_space", "λ₁ = 3"),
+        ("S = [[1,rho],[rho,1]]; lambda1 = 1.6", "agree with ρ = -0.6 too"),
         ("A = [[a,1,0],[1,b,1],[0,1,0]]", "left as λ₁, λ₂ and λ₃"),
         ("A = [[14,4,13],[4,6,5],[13,5,13]]", "cosine form"),
         ("A = [[0,1,0,0],[1,0,1,0],[0,1,0,2],[0,0,2,0]]", "λ₁ = (√2 + √10)/2"),
@@ -170,3 +190,9 @@ def test_one_problem_s_assumptions_do_not_reach_the_next():
     sheets = ["S = [[sigma^2,0],[0,0]]; find = sdev1", "lambda1 = sigma^2; find = sdev1"] * 2
     found = [str(exactpca.solve(sheet)["sdev1"]) for sheet in sheets]
     assert found == ["sigma", "Abs(sigma)"] * 2
+
+
+def test_an_order_that_the_symbols_leave_open_is_never_assumed_silently():
+    with pytest.raises(exactpca.ProblemError, match="depends on the symbols"):
+        exactpca.eigen("[[a,0],[0,1]]", k=1, assume="a < 1")["error"]
+    assert "descending order when" in exactpca.svd("[[a,0],[0,1]]", find="norm").to_json()

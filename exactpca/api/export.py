@@ -8,10 +8,12 @@ from exactpca.derive.quantities import KINDS, split
 from exactpca.derive.reconcile import Worked
 from exactpca.exact.number import Deferred, Number, imaginary_part, real_part
 from exactpca.exact.rounding import visible
+from exactpca.explain.style import Style
 from exactpca.linalg.matrix import Matrix
 from exactpca.linalg.spectrum import Spectrum
+from exactpca.model.document import Paragraph
 from exactpca.notation.portable import Portable
-from exactpca.render import latex, source
+from exactpca.render import latex, plain, plain_text, source
 
 _EXACT_VARIABLES = 12
 _LISTED_ROWS = 200
@@ -50,6 +52,7 @@ def solution_data(worked: Worked, places: int) -> dict[str, Any]:
     has_vectors = size and any(split(fact.name)[0] == "w#" for fact in derivation.trace(names))
     extras = {
         "contradictions": [contradiction.message for contradiction in worked.contradictions],
+        "conditions": _conditions(worked, names),
         "variables": list(problem.origin.variables),
         "labels": list(problem.origin.labels),
         "dropped_rows": problem.origin.dropped_rows,
@@ -63,6 +66,18 @@ def solution_data(worked: Worked, places: int) -> dict[str, Any]:
         "values": values,
         **{name: extra for name, extra in extras.items() if extra},
     }
+
+
+def _conditions(worked: Worked, names: list[str]) -> list[str]:
+    if not worked.problem.scope.symbols and not worked.problem.scope.fixed:
+        return []
+    from exactpca.explain.page import Page
+    from exactpca.explain.provisos import fixed_symbols, provisos
+
+    page = Page(worked.derivation, Style())
+    said = [*fixed_symbols(page), *provisos(page, names)]
+    sentences = [plain_text(x.text) for x in said if isinstance(x, Paragraph) and x.text]
+    return sentences + [plain(x) for x in page.definitions() if sentences]
 
 
 class _Writer:

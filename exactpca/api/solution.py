@@ -21,6 +21,7 @@ from exactpca.linalg.matrix import Matrix
 from exactpca.model.document import Document
 from exactpca.model.sheet import Sheet
 from exactpca.notation.symbolic import Converter
+from exactpca.read.formula import formula_of
 from exactpca.read.names import canonical
 
 if TYPE_CHECKING:
@@ -31,13 +32,15 @@ if TYPE_CHECKING:
 class Solution(Printable):
     """Made by `eigen`, `svd`, `pca` or `solve`. It may be pickled, and shared by threads."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, symbols: tuple[Any, ...] = ()) -> None:
+        """`symbols` are the caller's own SymPy symbols, to be used in the results."""
+        self._symbols = symbols
         self._sheet = sheet
         self._turn = RLock()
         self.worked = reconcile(Problem.of(sheet))
 
-    def __reduce__(self) -> tuple[type[Solution], tuple[Sheet]]:
-        return Solution, (self._sheet,)
+    def __reduce__(self) -> tuple[type[Solution], tuple[Any, ...]]:
+        return Solution, (self._sheet, self._symbols)
 
     def __repr__(self) -> str:
         problem = self.worked.problem
@@ -53,12 +56,18 @@ class Solution(Printable):
         """A sentence for each given that the others contradict."""
         return [contradiction.message for contradiction in self.worked.contradictions]
 
+    def _check_places(self, places: int) -> None:
+        matrix = self.worked.problem.matrix
+        checked_places(places, matrix.value.shape[1] if matrix else 1)
+
     def _value(self, name: str) -> Any:
         return value_of(self.worked, known_name(canonical(str(name))))
 
     @cached_property
     def _converter(self) -> Converter:
-        return Converter(self.worked.problem.scope.symbols)
+        return Converter(
+            self.worked.problem.scope.symbols, {formula_of(x): x for x in self._symbols}
+        )
 
     def __getitem__(self, name: str) -> Any:
         """A SymPy expression, a list of them, a SymPy matrix or a bool."""
@@ -68,14 +77,14 @@ class Solution(Printable):
     def __contains__(self, name: str) -> bool:
         """Whether the givens settle the quantity."""
         with self._turn:
-            return self.worked.derivation.exists(known_name(canonical(name)))
+            return self.worked.derivation.exists(known_name(canonical(str(name))))
 
     def decimal(self, name: str, places: int = 4) -> Any:
         """Correctly rounded `Decimal`s, in nested lists for a list or a matrix.
 
         A complex value is a named pair `(real, imag)`, and a value with symbols is None.
         """
-        checked_places(places)
+        self._check_places(places)
         with self._turn:
             value = self._value(name)
             if isinstance(value, bool):
@@ -109,11 +118,13 @@ class Solution(Printable):
     def document(self, style: Style) -> Document:
         from exactpca.explain.solution import worked_example
 
+        self._check_places(style.decimals)
         with self._turn:
             return worked_example(self.worked, style)
 
     def data(self, style: Style) -> Any:
         from exactpca.api.export import solution_data
 
+        self._check_places(style.decimals)
         with self._turn:
             return solution_data(self.worked, style.decimals)

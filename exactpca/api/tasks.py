@@ -7,6 +7,7 @@ from typing import Any
 
 from exactpca.api.solution import Solution
 from exactpca.errors import ProblemError
+from exactpca.model import formula as f
 from exactpca.model.sheet import Sheet, Statement
 from exactpca.read.formula import formula_of, read_conditions
 from exactpca.read.matrix import read_matrix
@@ -66,23 +67,47 @@ def _solution(source: "str | os.PathLike[str] | None", keywords: Mapping[str, An
     settings = {x: _setting(lines.pop(x)) for x in _SETTINGS if x in lines}
     conditions = read_conditions(_setting(lines.pop("assume"))) if "assume" in lines else ()
     matrices, statements = dict(sheet.matrices), list(sheet.statements)
+    symbols: set[Any] = set()
     for written, value in lines.items():
         name = canonical(written)
         if name in MATRICES:
             matrices[name] = read_matrix(value, options)
+            symbols |= (
+                _sympy_symbols(value) if isinstance(matrices[name].cells, f.Formula) else set()
+            )
             continue
         with placed(written):
             statement = Statement(name, (("=", formula_of(value)),), 0, written)
         statements = [*(other for other in statements if other.name != name), statement]
-    return Solution(
-        replace(
-            sheet,
-            settings={**sheet.settings, **settings},
-            conditions=sheet.conditions + conditions,
-            matrices=matrices,
-            statements=tuple(statements),
-        )
+    own = tuple(sorted(symbols, key=str))
+    conditions = (*sheet.conditions, *conditions, *filter(None, map(_sign_condition, own)))
+    settings = {**sheet.settings, **settings}
+    changed = replace(
+        sheet,
+        settings=settings,
+        conditions=conditions,
+        matrices=matrices,
+        statements=tuple(statements),
     )
+    return Solution(changed, own)
+
+
+def _sympy_symbols(value: Any) -> set[Any]:
+    if isinstance(value, list | tuple):
+        return set().union(*map(_sympy_symbols, value))
+    return set(getattr(value, "free_symbols", ()))
+
+
+def _sign_condition(symbol: Any) -> f.Chain | None:
+    """What a SymPy symbol was declared to be, as in `Symbol("rho", positive=True)`."""
+    signs: dict[str, f.Relation] = {
+        "positive": ">",
+        "negative": "<",
+        "nonnegative": "≥",
+        "nonpositive": "≤",
+    }
+    relation = next((x for word, x in signs.items() if getattr(symbol, f"is_{word}")), None)
+    return f.Chain(formula_of(symbol), ((relation, f.Num("0")),)) if relation else None
 
 
 def _setting(value: object) -> str:
@@ -96,7 +121,11 @@ def _setting(value: object) -> str:
 def _table_options(options: dict[str, Any]) -> TableOptions:
     if "columns" in options:
         columns = options["columns"]
-        listed = str(columns).split(",") if isinstance(columns, str | int) else columns
+        listed = (
+            str(columns).split(",")
+            if isinstance(columns, str) or not isinstance(columns, Iterable)
+            else columns
+        )
         options["columns"] = tuple(str(column).strip() for column in listed)
     if "sheet" in options:
         options["sheet"] = str(options["sheet"])

@@ -114,6 +114,15 @@ class Derivation:
     def mentioned(self) -> list[int]:
         return sorted({number for name in self.givens if (number := split(name)[1])})
 
+    @cached_property
+    def rounding(self) -> Number:
+        sizes = (
+            (g.slack, g.value[0] if isinstance(g.value, tuple) else g.value)
+            for g in self.problem.givens
+        )
+        shares = (2 * slack / abs(x.value) for slack, x in sizes if isinstance(x, Rational) and x)
+        return Rational(sum(shares))
+
     def is_given(self, name: str) -> bool:
         return name in self.givens
 

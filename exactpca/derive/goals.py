@@ -33,7 +33,7 @@ def goals(worked: Worked) -> list[str]:
     else:
         wanted = _for_partial_givens(derivation)
     if derivation.is_given("c"):
-        wanted += _CANDIDATE
+        wanted += _CANDIDATE if derivation.task == "pca" else ["is_eigenvector_c"]
     if derivation.is_given("x"):
         is_partial = not worked.problem.matrix and derivation.mentioned
         wanted += [
@@ -42,7 +42,7 @@ def goals(worked: Worked) -> list[str]:
     if derivation.is_given("threshold"):
         wanted += ["k"]
     found = [name for name in wanted if not derivation.is_given(name) and derivation.exists(name)]
-    for given, result in (("c", "variance_c"), ("threshold", "k"), ("x", "score1")):
+    for given, result in (("c", "is_eigenvector_c"), ("threshold", "k"), ("x", "score1")):
         if derivation.is_given(given) and not any(split(x)[0] == split(result)[0] for x in found):
             value_of(worked, result)
     if derivation.is_given("k"):
@@ -111,10 +111,9 @@ def value_of(worked: Worked, name: str) -> Any:
     limit = "n" if pattern == "u#" else "p"
     if number and derivation.exists(limit) and (derivation[limit] - number).sign() == -1:
         raise ProblemError(f"There is no {name}: there are only {show(derivation[limit])}.")
-    notes = "".join(f"{contradiction.message} " for contradiction in worked.contradictions)
-    raise NotEnoughGivenError(
-        f"{notes}The givens do not settle {name}. {_advice(derivation, name)}"
-    )
+    if worked.contradictions:
+        raise ProblemError(f"{worked.contradictions[0].cause} Correct one of them to find {name}.")
+    raise NotEnoughGivenError(f"The givens do not settle {name}. {_advice(derivation, name)}")
 
 
 def _advice(derivation: Derivation, name: str) -> str:

@@ -14,27 +14,40 @@ from exactpca.derive.validate import (
     stated_name,
 )
 from exactpca.exact.number import ZERO, Number, Rational, dot, is_integer
+from exactpca.exact.radicals import absolute
 from exactpca.exact.roots import add_up
 from exactpca.notation.portable import show
 
 
 def impossibilities(trial: Derivation, given: Given, accepted: Iterable[Given]) -> Iterator[str]:
     """Why `trial`, which adds `given` to those `accepted`, cannot describe any data."""
-    if trial.problem.matrix:
-        yield from _too_few_observations(trial)
-        return
-    if trial.task == "eigen":
+    if trial.task == "eigen" or (trial.problem.matrix and trial.exists("table")):
         return
     for name, least in (("n", 2), ("p", 1)):
         count = trial[name] if trial.exists(name) else Rational(least)
         if not count.is_symbolic and (not is_integer(count) or is_negative(count - least)):
             yield f"{name} would be {show(count)}"
+    if trial.problem.matrix:
+        yield from _unequal_divisors(trial)
+        yield from _too_few_observations(trial)
+        return
     vectors = [g for g in accepted if split(g.name)[0] in ("v#", "direction#")]
     for other in vectors if split(given.name)[0] in ("v#", "direction#") else ():
         product = dot(other.value, given.value)
         if not agree(product, ZERO, product_slack(given, other)):
             yield f"its dot product with {stated_name(other.name)} is {show(product)}, not 0"
     yield from _impossible_variances(trial)
+
+
+def _unequal_divisors(trial: Derivation) -> Iterator[str]:
+    """With a covariance matrix, one singular value fixes all the others."""
+    if not trial.is_given("singular_values") or not trial.exists("divisor"):
+        return
+    pairs = zip(trial.vector("singular_values"), trial.vector("eigenvalues"), strict=False)
+    for j, (size, variance) in enumerate(pairs, 1):
+        gap = size * size - trial["divisor"] * variance
+        if not gap.is_symbolic and is_negative(trial.rounding * size * size - absolute(gap)):
+            yield f"s{j} squared is not {show(trial['divisor'])} times lambda{j}"
 
 
 def _impossible_variances(trial: Derivation) -> Iterator[str]:
@@ -66,12 +79,7 @@ def _impossible_variances(trial: Derivation) -> Iterator[str]:
 
 
 def _too_few_observations(trial: Derivation, nonzero: int | None = None) -> Iterator[str]:
-    if (
-        trial.task == "pca"
-        and trial.exists("n")
-        and not trial.exists("Z")
-        and (nonzero is not None or trial.exists("rank"))
-    ):
+    if trial.task == "pca" and trial.exists("n") and (nonzero is not None or trial.exists("rank")):
         nonzero = trial.count("rank") if nonzero is None else nonzero
         if is_negative(trial["n"] - 1 - nonzero):
             count = show(trial["n"])

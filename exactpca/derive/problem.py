@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -25,9 +26,33 @@ from exactpca.read.names import canonical
 from exactpca.read.source import placed
 
 TASKS = ("pca", "eigen", "svd")
-_MATRICES = {"pca": ("X", "Z", "gram", "S", "R"), "eigen": ("A", "S", "R"), "svd": ("A", "X", "Z")}
-_SVD_ONLY = {"singular_values", "s#", "U", "u#", "Sigma", "norm", "pseudoinverse"}
-_SVD_ONLY |= {"column_space", "row_space", "null_space", "left_null_space"}
+_MATRICES = {
+    "pca": ("X", "Z", "gram", "S", "R"),
+    "eigen": ("A", "S", "R"),
+    "svd": ("A", "X", "Z", "gram"),
+}
+_NEED_SVD = {"singular_values", "s#", "U", "u#", "Sigma", "norm", "pseudoinverse"}
+_NEED_SVD |= {
+    "column_space",
+    "row_space",
+    "null_space",
+    "left_null_space",
+    "approximation",
+    "error",
+}
+_OF_A_ITSELF = {"eigenvalues", "lambda#", "charpoly", "trace", "det", "P", "D", "diagonalizable"}
+_FREE_OF_N = {
+    "singular_values",
+    "s#",
+    "V",
+    "v#",
+    "pve",
+    "pve#",
+    "cumulative",
+    "cumulative#",
+    "rank",
+    "k",
+}
 _NOT_GIVEN = {"approximation", "pseudoinverse", "components", "coordinates", "P", "D", "U", "u#"}
 _NOT_GIVEN |= {"quadratic_c", "variance_c", "correlations", "error", "norm"}
 
@@ -67,15 +92,18 @@ class Problem:
     scope: Scope = field(default_factory=Scope)
     conditions: tuple[f.Chain, ...] = ()
     origin: Origin = field(default_factory=Origin)
+    sheet: Sheet | None = None
+    rivals: tuple[tuple[tuple[str, str], Number], ...] = ()
+    """Other values of the symbols in `scope.fixed` that would fit the givens too."""
 
     @staticmethod
-    def of(sheet: Sheet) -> Problem:
+    def of(sheet: Sheet, fixed: Mapping[tuple[str, str], Number] | None = None) -> Problem:
         settings = sheet.settings
         find = quantity_names(settings.get("find", ""))
         task = choice(settings, "task", {task: task for task in TASKS}) or _usual_task(sheet, find)
         conventions = Conventions.of(settings)
         _refuse_idle_settings(task, conventions)
-        scope = _scope(sheet, task)
+        scope = _scope(sheet, task, Scope(fixed))
         grids = _grids(sheet, task)
         givens = [_matrix_given(name, grid, scope) for name, grid in grids.items()]
         for statement in sheet.statements:
@@ -87,7 +115,7 @@ class Problem:
         origin = next((grid.origin for grid in grids.values()), Origin())
         title = settings.get("title", "")
         return Problem(
-            task, conventions, tuple(givens), find, title, scope, sheet.conditions, origin
+            task, conventions, tuple(givens), find, title, scope, sheet.conditions, origin, sheet
         )
 
     def given(self, name: str) -> Given | None:
@@ -108,9 +136,14 @@ def quantity_names(written: str) -> tuple[str, ...]:
 
 
 def _usual_task(sheet: Sheet, find: tuple[str, ...]) -> str:
-    if "A" not in sheet.matrices:
-        return "pca"
-    return "svd" if any(split(name)[0] in _SVD_ONLY for name in find) else "eigen"
+    patterns = {split(name)[0] for name in find}
+    if "A" in sheet.matrices:
+        return "svd" if patterns & _NEED_SVD and not patterns & _OF_A_ITSELF else "eigen"
+    is_bare_gram = list(sheet.matrices) == ["gram"] and all(
+        x.name == "threshold" for x in sheet.statements
+    )
+    is_plain = is_bare_gram and not {"standardize", "like"} & set(sheet.settings)
+    return "svd" if is_plain and patterns and patterns <= _FREE_OF_N else "pca"
 
 
 def _refuse_idle_settings(task: str, conventions: Conventions) -> None:
@@ -135,11 +168,11 @@ def _grids(sheet: Sheet, task: str) -> dict[str, Grid]:
         raise ProblemError(
             f"The task {task} takes one matrix, but {' and '.join(grids)} are given."
         )
-    return {"A": next(iter(grids.values()))} if grids else {}
+    return {name if name == "gram" else "A": grid for name, grid in grids.items()}
 
 
-def _scope(sheet: Sheet, task: str) -> Scope:
-    scope = Scope()
+def _scope(sheet: Sheet, task: str, scope: Scope) -> Scope:
+    """The scope with the sheet's assumptions added."""
     for condition in sheet.conditions:
         sides = [condition.first, *(side for _, side in condition.links)]
         with placed("assume"):
@@ -167,6 +200,8 @@ def _scope(sheet: Sheet, task: str) -> Scope:
                 value = scope.value(node.name, node.index)
                 if value.sign() is None:
                     scope.assume_nonnegative(value)
+                elif value.sign() == -1:
+                    raise ProblemError("σ is a standard deviation, so it cannot be negative.")
     return scope
 
 
@@ -200,7 +235,7 @@ def _real(name: str, value: Any) -> Any:
         if x.is_complex:
             raise ProblemError(f"{name} has an entry that is not real. Entries must be real.")
         if x.is_symbolic and any(
-            isinstance(g, Symbol) and (g.name, g.index) == ("lambda", "") for g in generators(x)
+            isinstance(g, Symbol) and g.name == "lambda" for g in generators(x)
         ):
             raise ProblemError(
                 f"{name} has λ in it, which stands for the eigenvalue. Use another letter."

@@ -30,6 +30,7 @@ KINDS = {pattern: kind for kind, patterns in _NAMES.items() for pattern in patte
 """`#` stands for a component's number, counted from 1."""
 
 _SYNONYMS = {"loadings": "V", "loadings#": "v#"}
+_OFTEN_MEANT = {"PC#": "v# or scores#", "pc#": "v# or scores#", "C": "S"}
 _NUMBERED = re.compile(r"([A-Za-z_]+)([1-9][0-9]{0,5})")
 
 
@@ -53,5 +54,6 @@ def known_name(name: str) -> str:
     options = {known.replace("#", str(number or 1)): None for known in KINDS}
     lowered = {option.lower(): option for option in reversed(options)}
     close = get_close_matches(name.lower(), lowered, n=1, cutoff=0.55)
-    advice = f" Did you mean {lowered[close[0]]}?" if close else ""
+    meant = _OFTEN_MEANT.get(pattern, lowered[close[0]] if close else "").replace("#", str(number))
+    advice = f" Did you mean {meant}?" if meant else ""
     raise ProblemError(f"There is no quantity named {name[:40]!r}.{advice}")

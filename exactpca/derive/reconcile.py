@@ -7,6 +7,7 @@ contradiction; one that would make them impossible is a contradiction too.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from exactpca.derive.agreement import agree, product_slack, sum_slack
@@ -16,6 +17,7 @@ from exactpca.derive.problem import Given, Problem
 from exactpca.derive.quantities import split
 from exactpca.derive.rules.data import standardized_variance
 from exactpca.derive.rules.eigenvalues import descending
+from exactpca.derive.unknowns import candidates, open_gap
 from exactpca.derive.validate import (
     is_negative,
     stated_name,
@@ -24,7 +26,7 @@ from exactpca.derive.validate import (
     validate_whole,
     variable_count,
 )
-from exactpca.errors import ProblemError
+from exactpca.errors import ProblemError, ReadError
 from exactpca.exact.number import ZERO, Number, Rational, Vector, dot
 from exactpca.exact.polynomial import monic
 from exactpca.exact.roots import add_up
@@ -41,7 +43,13 @@ _STATED_VECTORS = ("v#", "direction#", "partial#")
 class Contradiction:
     name: str
     """The given that the answer does not use as it stands."""
-    message: str
+    cause: str
+    remedy: str
+    """What the answer does about it."""
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause} {self.remedy}"
 
 
 @dataclass(frozen=True)
@@ -60,9 +68,28 @@ def reconcile(problem: Problem) -> Worked:
     state = _Reconciler(_with_inferred_divisor(problem))
     for given in sorted(_unpacked(problem), key=lambda given: _precedence(problem, given)):
         state.weigh(given)
+        if state.gap is not None and (solved := _with_symbol_solved(problem, state.gap)):
+            return solved
+        state.gap = None
     validate_whole(state.derivation)
     state.check_standardized_total()
     return Worked(state.derivation, tuple(state.contradictions))
+
+
+def _with_symbol_solved(problem: Problem, gap: Number) -> Worked | None:
+    """The problem at the largest value of its symbol for which all the givens agree."""
+    if problem.sheet is None or (found := candidates(gap)) is None:
+        return None
+    (key, values), fitting = found, []
+    for value in values:
+        with suppress(ProblemError, ReadError):
+            worked = reconcile(Problem.of(problem.sheet, {**problem.scope.fixed, key: value}))
+            fitting += [(value, worked)] * (not worked.contradictions)
+    if not fitting:
+        return None
+    first = fitting[0][1]
+    rivals = first.problem.rivals + tuple((key, value) for value, _ in fitting[1:])
+    return Worked(Derivation(replace(first.problem, rivals=rivals), first.derivation.givens), ())
 
 
 def _precedence(problem: Problem, given: Given) -> int:
@@ -71,13 +98,9 @@ def _precedence(problem: Problem, given: Given) -> int:
         return 1
     if isinstance(given.value, Matrix):
         return 0
-    return (
-        2
-        if given.name == "p"
-        else 3
-        if given.name in (*_LISTS, "singular_values", "charpoly")
-        else 4
-    )
+    if given.name == "p":
+        return 2
+    return 3 if given.name in (*_LISTS, "singular_values", "charpoly") else 4
 
 
 def _unpacked(problem: Problem) -> Iterator[Given]:
@@ -121,10 +144,20 @@ def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
+def _first_difference(name: str, derived: Matrix, stated: Matrix) -> str:
+    for i, (own, other) in enumerate(zip(derived.rows, stated.rows, strict=False), 1):
+        for j, (a, b) in enumerate(zip(own, other, strict=False), 1):
+            if a != b:
+                return f"{show(a)} in row {i}, column {j}"
+    return f"{name} another shape"
+
+
 class _Reconciler:
     def __init__(self, problem: Problem) -> None:
         self.derivation = Derivation(problem, {})
         self.contradictions: list[Contradiction] = []
+        self.gap: Number | None = None
+        """What the last given would need to be zero, if it left that to the symbols."""
         self._accepted: dict[str, Given] = {}
 
     def weigh(self, given: Given) -> None:
@@ -139,7 +172,8 @@ class _Reconciler:
             self._contradict(
                 given.name,
                 f"{given.name} has squared length {show(squared_length(given.value))}, but it must"
-                " be a unit vector. The answer uses its direction only.",
+                " be a unit vector.",
+                "The answer uses its direction only.",
             )
             given = Given(f"direction{number}", given.value, given.formula)
         if self.derivation.exists(stated_name(given.name)):
@@ -163,18 +197,19 @@ class _Reconciler:
         self._accepted[given.name] = given
         self.derivation = derivation
 
-    def _contradict(self, name: str, message: str) -> None:
-        self.contradictions.append(Contradiction(name, message))
+    def _contradict(self, name: str, cause: str, remedy: str) -> None:
+        self.contradictions.append(Contradiction(name, cause, remedy))
 
     def _reject(self, given: Given, reason: str, sources: list[str]) -> None:
         name, used = stated_name(given.name), _listed([stated_name(x) for x in sources])
         is_short = isinstance(given.value, Number | tuple) and name == given.name
         stated = f"{name} = {show(given.value)}" if is_short else name
+        verb = "contradicts" if self.gap is None else "does not follow from"
         kept = "the first" if sources == [given.name] else used
         self._contradict(
             given.name,
-            f"The given {stated} contradicts {'an earlier line' if kept != used else used}:"
-            f" {reason}. The answer uses {kept} and leaves this one out.",
+            f"The given {stated} {verb} {'an earlier line' if kept != used else used}: {reason}.",
+            f"The answer uses {kept} and leaves this one out.",
         )
 
     def _compare(self, given: Given) -> None:
@@ -191,9 +226,15 @@ class _Reconciler:
         elif agree(derived, stated, given.slack):
             return
         sources = [fact.name for fact in self.derivation.trace([name]) if fact.rule == GIVEN]
-        subject = "it gives" if len(sources) == 1 else "they give"
-        found = f"another {name}" if isinstance(derived, Matrix) else f"{name} = {show(derived)}"
-        self._reject(given, f"{subject} {found}{self._under_the_other_divisor(given)}", sources)
+        self.gap = open_gap(derived, stated) if name == given.name else None
+        found = (
+            f"{name} = {show(derived)}"
+            if not isinstance(derived, Matrix)
+            else _first_difference(name, derived, stated)
+        )
+        self._reject(
+            given, f"that would give {found}{self._under_the_other_divisor(given)}", sources
+        )
 
     def _under_the_other_divisor(self, given: Given) -> str:
         problem = self.derivation.problem
@@ -250,6 +291,6 @@ class _Reconciler:
                 self._contradict(
                     "standardize",
                     f"The eigenvalues add up to {show(total)}, but {len(given.value)} standardized"
-                    f" variables have total variance {show(expected)}. The answer uses the"
-                    " eigenvalues' own sum; if the list is incomplete, give p.",
+                    f" variables have total variance {show(expected)}.",
+                    "The answer uses the eigenvalues' own sum; if the list is incomplete, give p.",
                 )

@@ -32,6 +32,10 @@ class Known(Protocol):
     def mentioned(self) -> list[int]:
         """The components' numbers that appear in the givens."""
 
+    @property
+    def rounding(self) -> Number:
+        """By what share a product of the givens may be off, if their decimals were rounded."""
+
     def is_given(self, name: str) -> bool: ...
     def has(self, name: str) -> bool: ...
     def __getitem__(self, name: str) -> Any: ...

@@ -106,6 +106,13 @@ def _validate_covariance(name: str, matrix: Matrix) -> None:
         i, j = next(
             (i, j) for i in range(width) for j in range(i, width) if rows[i][j] != rows[j][i]
         )
+        gap = rows[i][j] - rows[j][i]
+        if not gap.is_symbolic and is_negative(gap * gap * 10**24 - rows[i][j] * rows[i][j]):
+            raise ProblemError(
+                f"{subject} is symmetric, but in {name} row {i + 1}, column {j + 1} differs from"
+                " its mirror image in the last digits, as floating point often leaves it. Give the"
+                " data in its place, or average the matrix with its transpose."
+            )
         raise ProblemError(
             f"{subject} is symmetric, but {name} is not: row {i + 1}, column {j + 1} is"
             f" {show(rows[i][j])} and row {j + 1}, column {i + 1} is {show(rows[j][i])}."
@@ -121,8 +128,9 @@ def _validate_covariance(name: str, matrix: Matrix) -> None:
     if any(map(is_negative, (*matrix.diagonal, *alternating))):
         raise ProblemError(
             f"{subject} is positive semidefinite, but {name} is not: it has a negative"
-            " eigenvalue, which would be a negative variance. Check its entries, or use eigen"
-            " for a general matrix."
+            " eigenvalue, which would be a negative variance. Check its entries; rounding alone"
+            " can cause this, and then the data are the better start. Use eigen for a"
+            " general matrix."
         )
 
 
@@ -153,8 +161,15 @@ def validate_together(derivation: Derivation, given: Given) -> None:
 
 def validate_whole(derivation: Derivation) -> None:
     problem = derivation.problem
-    if derivation.is_given("gram") and not (derivation.is_given("n") or derivation.has("Z")):
-        raise NotEnoughGivenError("ZᵀZ gives no covariances without its divisor. Also give n.")
+    if (
+        derivation.task == "pca"
+        and derivation.is_given("gram")
+        and not (derivation.is_given("n") or derivation.has("Z"))
+    ):
+        raise NotEnoughGivenError(
+            "ZᵀZ gives no covariances without its divisor. Also give n, or ask only for"
+            " singular values, directions and proportions."
+        )
     last = max(problem.conventions.flips, default=0)
     if last and derivation.has("p") and is_negative(derivation.number("p") - last):
         raise ProblemError(f"flip names v{last}, but there are only {show(derivation['p'])}.")

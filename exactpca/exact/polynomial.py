@@ -4,7 +4,9 @@ from typing import TypeAlias
 
 from flint import fmpq_poly
 from sympy.polys.densearith import dup_div, dup_mul, dup_rem
-from sympy.polys.densetools import dup_monic, dup_shift
+from sympy.polys.densebasic import dup_strip
+from sympy.polys.densetools import dup_diff, dup_monic, dup_shift
+from sympy.polys.euclidtools import dup_half_gcdex
 
 from exactpca import limits
 from exactpca.errors import LimitError
@@ -79,13 +81,14 @@ def factors(polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
     if len(pieces) == 1 and pieces[0][1] == 1:
         return [(rest, 1)]
     found = []
-    for piece, _ in pieces:
-        common, times = _gcd(piece, rest), 0
+    # A root such as |a| is a root of the norm but of no one factor of it, so it is left over.
+    for piece in [*(piece for piece, _ in pieces), None]:
+        common, times = _gcd(piece or _without_repeats(rest), rest), 0
         while len(common) > 1:
             rest, times = divide(rest, common)[0], times + 1
             again = _gcd(rest, common)
             if len(again) < len(common):
-                found.append((divide(common, again)[0], times))
+                found.append((tuple(map(rationalized, divide(common, again)[0])), times))
             common = again
     return found
 
@@ -124,11 +127,35 @@ def norm(tower: Tower, poly: Poly) -> Poly:
     return poly
 
 
+def _without_repeats(polynomial: Polynomial) -> Polynomial:
+    slope = tuple(dup_diff(list(polynomial), 1, NUMBERS))
+    return divide(polynomial, _gcd(polynomial, slope))[0]
+
+
 def _gcd(a: Polynomial, b: Polynomial) -> Polynomial:
     while b:
-        b = monic(b)
+        b = tuple(map(rationalized, monic(b)))
         a, b = b, tuple(dup_rem(list(a), list(b), NUMBERS))
     return a
+
+
+def rationalized(x: Number) -> Number:
+    """With no root left in the denominator, unless that would mean dividing by zero."""
+    tower, top, bottom = x.fraction()
+    highest = next((g for g in tower.used(bottom) if g.relation), None)
+    if highest is None:
+        return x
+    place = tower.place[highest]
+    below, relation = (
+        [element(tower, c) for c in reversed(tower.coefficients(poly, place))]
+        for poly in (bottom, tower.relation(place))
+    )
+    inverse, common = dup_half_gcdex(dup_strip(below), relation, NUMBERS)
+    if len(common) > 1:
+        return x
+    return element(tower, top) * value_at(
+        tuple(map(rationalized, inverse)), generator_value(highest)
+    )
 
 
 def _as_rational(polynomial: Polynomial) -> fmpq_poly | None:

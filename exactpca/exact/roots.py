@@ -116,7 +116,7 @@ class RootGenerator(Generator):
         self.is_complex = index >= family.real_count
 
     def ball(self, bits: int) -> Ball:
-        return self.family.ball(bits)[self.index]
+        return arb.nan() if self.is_symbolic else self.family.ball(bits)[self.index]
 
     def conjugate(self) -> Generator:
         return self.family.generators[self.family.conjugate_index(self.index)]

@@ -1,6 +1,6 @@
 """The symbols of one problem, and what it assumes of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import count
 
 from flint import fmpq_poly
@@ -17,7 +17,9 @@ class Scope:
 
     _serials = count()
 
-    def __init__(self) -> None:
+    def __init__(self, fixed: Mapping[tuple[str, str], Number] | None = None) -> None:
+        self.fixed = fixed or {}
+        """The symbols whose values the givens have settled."""
         self._assumptions = Assumptions(f"{next(self._serials):020}")
         self.symbols: dict[tuple[str, str], Symbol] = {}
         self.nonzero: list[Number] = []
@@ -26,15 +28,18 @@ class Scope:
         return self.symbols.setdefault((name, index), Symbol(name, index, self._assumptions))
 
     def value(self, name: str, index: str = "") -> Number:
-        return generator_value(self.symbol(name, index))
+        known = self.fixed.get((name, index))
+        return generator_value(self.symbol(name, index)) if known is None else known
 
     def inherit(self, other: "Scope") -> None:
         """Take over its symbols and assumptions. Symbols added here do not reach it."""
         self._assumptions, self.symbols = other._assumptions, dict(other.symbols)
+        self.fixed = other.fixed
 
     def assume_nonnegative(self, x: Number) -> None:
         tower, top, bottom = x.fraction()
         self._assumptions.nonnegative.append((tower, tower.reduce(top * bottom)))
+        self._assumptions.choose_sample()
 
 
 def open_part(x: Number) -> Number:
@@ -47,6 +52,12 @@ def open_part(x: Number) -> Number:
             value = element(tower, factor)
             part *= value.sign() or value
     return part
+
+
+def is_kept_from_zero(x: Number, nonzero: Iterable[Number]) -> bool:
+    """Whether x is at least as far from zero as one of `nonzero`, or as its square."""
+    sizes = (size for y in nonzero for size in (y * y, y * (y.sign() or 0)) if size)
+    return any((x * side - size).sign() in (0, 1) for size in sizes for side in (1, -1))
 
 
 def vanishing_factors(numbers: Iterable[Number]) -> list[Number]:

@@ -5,6 +5,7 @@ from functools import cmp_to_key
 
 from flint import fmpq
 
+from exactpca.exact.balls import FIRST_BITS, Precision, ball_sign
 from exactpca.exact.number import (
     ONE,
     Deferred,
@@ -110,17 +111,15 @@ def _inverse(x: Number) -> Number | None:
 
 
 def apparent_sign(x: Number) -> int:
-    """The sign or, where symbols leave it open, the sign when a ≫ b ≫ … ≫ 0."""
+    """The sign or, where symbols leave it open, the sign at their typical values."""
     if x.is_complex:
         return apparent_sign(real_part(x)) or apparent_sign(imaginary_part(x))
     if (sign := x.sign()) is not None:
         return sign
     tower, top, bottom = x.fraction()
-    lead = tower.reduce(top * bottom)
-    symbolic = [g for g in tower.generators if g.is_symbolic]
-    for g in [g for g in symbolic if g.relation] + [g for g in symbolic[::-1] if not g.relation]:
-        lead = tower.coefficients(lead, tower.place[g])[-1]
-    return element(tower, lead).sign() or 1
+    with Precision(FIRST_BITS):
+        typical = ball_sign(tower.ball(top * bottom, FIRST_BITS))
+    return typical or (1 if (top * bottom).leading_coefficient() > 0 else -1)
 
 
 def merged(x: Number) -> Number:

@@ -9,14 +9,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TypeAlias
+from zlib import crc32
 
 from flint import acb, arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from exactpca.exact.balls import Ball
+from exactpca.exact.balls import FIRST_BITS, Ball, Precision, ball_sign
 from exactpca.exact.work import spend, weight
 from exactpca.lazy import cached_property
 
 Poly: TypeAlias = fmpq_mpoly
+
+_SAMPLES = 2000
 
 
 class Generator:
@@ -54,7 +57,7 @@ class Generator:
         return tower_of(frozenset((self, *self.below.generators)))
 
     def ball(self, bits: int) -> Ball:
-        raise TypeError("a symbol has no numerical value")
+        raise NotImplementedError
 
     def conjugate(self) -> Generator:
         return self
@@ -82,6 +85,15 @@ class Assumptions:
     def __init__(self, label: str) -> None:
         self.label = label
         self.nonnegative: list[tuple[Tower, Poly]] = []
+        self.sample = 0
+
+    def choose_sample(self) -> None:
+        """Move the symbols' typical values to where the assumptions hold, if that is found."""
+        with Precision(FIRST_BITS):
+            for sample in range(_SAMPLES):
+                self.sample = sample
+                if all(ball_sign(home.ball(x, FIRST_BITS)) == 1 for home, x in self.nonnegative):
+                    break
 
 
 class Symbol(Generator):
@@ -95,6 +107,18 @@ class Symbol(Generator):
         self.name = name
         self.index = index
         self.assumptions = assumptions
+
+    def ball(self, bits: int) -> Ball:
+        """A typical value, for choosing an order that the assumptions leave open.
+
+        It proves nothing. At first the values lie below 1 and fall through the alphabet.
+        """
+        if not (sample := self.assumptions.sample):
+            first, second = (ord(x) % 32 for x in self.name.ljust(2)[:2])
+            rank = first + fmpq(second, 32) + fmpq(sum(map(ord, self.index)) % 32, 1024)
+            return arb(40 / (47 + rank))
+        noise = crc32(f"{self.name} {self.index} {sample}".encode()) % 20011 - 10005
+        return arb(fmpq(noise, 10007) * 3 ** (sample % 4))
 
 
 class Tower:

@@ -136,6 +136,8 @@ def _formula(page: Page, name: str) -> Formula | None:
 def _described(page: Page, name: str) -> Iterator[Block]:
     value = page.q[name]
     subject = capitalized(words(name))
+    if name == "variance_c" and page.task != "pca":
+        subject = "The Rayleigh quotient"
     if name == "V":
         yield from _vectors(page)
     elif name == "is_eigenvector_c":
@@ -155,7 +157,7 @@ def _described(page: Page, name: str) -> Iterator[Block]:
         yield say("{} is {}{}.", subject, about, page.value(value))
     elif name.endswith("_space"):
         if not value:
-            yield say("{} is empty, as that space holds only the zero vector.", subject)
+            yield say("The {} holds only the zero vector.", subject.partition(" of the ")[2])
         else:
             columns = [page.column(column)[0] for column in value.columns[: 2 * _LISTED]]
             about = "" if all(relation == "=" for relation, _ in columns) else f", {_about(page)},"
@@ -183,6 +185,8 @@ def _described(page: Page, name: str) -> Iterator[Block]:
         yield display(related(written, *rounded))
     else:
         relation, written = page.row(value)
+        if relation == "=" and (last := page.column(value, rounded=True)[-1])[0] == "≈":
+            written = related(written, ("≈", f.parts(last[1])[0]))
         yield say("{} are {}{}.", subject, "" if relation == "=" else "about ", written)
 
 

@@ -116,7 +116,7 @@ def _multiplied_back(page: Page) -> list[Block]:
 
 
 def _quadratic_form(page: Page, found: Collection[str]) -> Iterator[Block]:
-    if "quadratic_c" not in found or len(c := page.q.vector("c")) > 3:
+    if "quadratic_c" not in found or not page.q.has("subject") or len(c := page.q.vector("c")) > 3:
         return
     rows, pairs = (
         page.q.matrix("subject").rows,

@@ -19,7 +19,11 @@ from exactpca.notation.build import (
 def order_conditions(page: Page, values: Vector) -> list[Formula]:
     conditions: list[Formula] = []
     for j, (a, b) in enumerate(pairwise(values), 1):
-        if (a.is_symbolic or b.is_symbolic) and compare(a, b) is None:
+        if (
+            (a.is_symbolic or b.is_symbolic)
+            and (b or page.task == "eigen")
+            and compare(a, b) is None
+        ):
             gap = open_part(a - b)
             families = [
                 {g.family for g in generators(x) if isinstance(g, RootGenerator) and g.is_symbolic}

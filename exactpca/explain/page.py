@@ -39,6 +39,12 @@ _SHORT_CLOSED_FORM = 28
 _EASY_DIGITS = 6
 
 
+def _needs_no_decimal(x: Number) -> bool:
+    return not isinstance(x, Deferred) and all(
+        isinstance(part(x), Rational) for part in (real_part, imaginary_part)
+    )
+
+
 class Page:
     def __init__(self, derivation: Derivation, style: Style) -> None:
         self.q = derivation
@@ -65,6 +71,7 @@ class Page:
     def symbol(self, name: str) -> Formula:
         if name == "quadratic_c":
             return symbols.quadratic(f.Sym("c"), self.subject)
+        name = "trace" if name == "total_variance" and self.task == "eigen" else name
         if name in ("trace", "det") and self.problem.matrix:
             return f.Call("tr" if name == "trace" else name, (self.subject,))
         return symbols.symbol(name, self.task)
@@ -148,6 +155,8 @@ class Page:
     def links(self, x: Number, always_decimal: bool = False) -> list[Link]:
         """`= exact ≈ decimal`, less whichever of the two adds nothing."""
         exact = self._closed_form(x) if isinstance(x, Root) else self.exact(x)
+        if exact and self._is_from_rounded_givens(exact):
+            exact = None
         found: list[Link] = [("=", exact)] if exact else []
         if x.is_symbolic:
             return found
@@ -161,6 +170,14 @@ class Page:
         if self._is_own_decimal(x):
             return [*found, ("=", Notation(prefers_decimals=True).number(x))]
         return [*found, ("≈", self.decimal(x))]
+
+    def _is_from_rounded_givens(self, exact: Formula) -> bool:
+        """A long fraction of decimals read off a printout is exact in name only."""
+        is_fraction = any(isinstance(part, f.Frac) for part in f.walk(exact))
+        is_printout = (
+            not self.problem.matrix and not self.problem.scope.symbols and bool(self.q.rounding)
+        )
+        return is_fraction and is_printout and not self.is_easy(exact, 4)
 
     def _closed_form(self, root: Root) -> Formula | None:
         family = root.family
@@ -222,9 +239,7 @@ class Page:
         """The exact vector if it is short; its decimals if not, or besides if `rounded`."""
         exact = self.exact_column(vector)
         found: list[Link] = [("=", exact)] if exact else []
-        is_plain = all(isinstance(x, Rational) for x in vector) or any(
-            x.is_symbolic for x in vector
-        )
+        is_plain = all(map(_needs_no_decimal, vector)) or any(x.is_symbolic for x in vector)
         if exact and (is_plain or not rounded):
             return found
         shown = vector if len(vector) <= _MOST_SHOWN else vector[:_HEAD]
@@ -261,7 +276,7 @@ class Page:
         relation, entries = self._cells(values)
         if as_read:
             relation, entries = "=", [self.number(x, flat=True) for x in values]
-        elif relation == "=" and rows != tuple(zip(*rows, strict=True)):
+        elif relation == "=" and entries != [x for j in range(across) for x in entries[j::across]]:
             columns = [self.notation.alike(values[j::across]) for j in range(across)]
             entries = [column[i] for i in range(len(rows)) for column in columns]
         lines = [tuple(entries[at : at + across]) for at in range(0, len(entries), across)]
@@ -274,7 +289,7 @@ class Page:
         """With its decimals beside it, if it is exact and irrational."""
         found, rows = self.matrix(matrix), self.shown_rows(matrix)
         values = [x for row in rows for x in row]
-        is_irrational = not all(isinstance(x, Rational) for x in values)
+        is_irrational = not all(map(_needs_no_decimal, values))
         if (
             found[0] != "="
             or not is_irrational

@@ -10,6 +10,7 @@ from exactpca.exact.rounding import rounded_all, visible
 from exactpca.explain.page import Page
 from exactpca.explain.style import Style
 from exactpca.model import formula as f
+from exactpca.model.document import Text
 from exactpca.model.figure import (
     Arrow,
     Bars,
@@ -198,14 +199,14 @@ def _biplot(page: Page) -> Figure | None:
         (*_in_units((f.Sym("PC", str(j)),), power), f" ({share})")
         for j, share in enumerate(shares, 1)
     )
-    caption = (
+    scaling: Text = (", also unscaled",) if factor == f.Num("1") else (", multiplied by ", factor)
+    caption: Text = (
         "Biplot. Each point is an observation’s first two scores, unscaled. Each arrow is a "
         "variable’s entries in ",
         f.Sym("v", "1"),
         " and ",
         f.Sym("v", "2"),
-        ", multiplied by ",
-        factor,
+        *scaling,
         f".{note}",
     )
     alt = (

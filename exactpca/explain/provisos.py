@@ -6,7 +6,7 @@ from itertools import combinations
 from exactpca.derive.engine import Fact
 from exactpca.exact.number import Number, element
 from exactpca.exact.roots import RootGenerator
-from exactpca.exact.symbols import vanishing_factors
+from exactpca.exact.symbols import is_kept_from_zero, vanishing_factors
 from exactpca.exact.tidy import generators
 from exactpca.exact.tower import Radical
 from exactpca.explain.conditions import compared_with_zero, order_conditions
@@ -14,7 +14,19 @@ from exactpca.explain.page import Page
 from exactpca.explain.prose import BREAK, listed, say
 from exactpca.linalg.byhand import row_operations
 from exactpca.linalg.matrix import Matrix
+from exactpca.model import formula as f
 from exactpca.model.document import Block
+
+
+def fixed_symbols(page: Page) -> Iterator[Block]:
+    """The values that the other givens force on the symbols."""
+    fixed, rivals = page.problem.scope.fixed, page.problem.rivals
+    if fixed:
+        values = (page.states(f.Sym(*key), value=value) for key, value in fixed.items())
+        yield say("These givens agree when {}, which is used below.", listed(values))
+    if rivals:
+        others = listed((page.states(f.Sym(*key), value=value) for key, value in rivals), "or")
+        yield say("They would agree with {} too; an assumption can choose that.", others)
 
 
 def provisos(page: Page, goals: list[str]) -> Iterator[Block]:
@@ -23,11 +35,10 @@ def provisos(page: Page, goals: list[str]) -> Iterator[Block]:
         return
     trace = q.trace(goals)
     found = {fact.name for fact in trace}
-    assumed = vanishing_factors(scope.nonzero)
     risks = vanishing_factors(x for fact in trace for x in _must_not_vanish(page, fact))
     yield BREAK
     if conditions := [
-        compared_with_zero(page, x, "≠") for x in risks if x not in assumed and -x not in assumed
+        compared_with_zero(page, x, "≠") for x in risks if not is_kept_from_zero(x, scope.nonzero)
     ]:
         yield say(
             "These formulas need {}. Otherwise they can fail: put the values into the matrix and"
@@ -67,6 +78,10 @@ def _must_not_vanish(page: Page, fact: Fact) -> Iterator[Number]:
             yield element(tower, bottom)
     if fact.rule in ("share", "cumulative_share"):
         yield page.q["total_variance"]
+    elif fact.name == "is_eigenvector_c" and not value:
+        pairs = combinations(zip(page.q["c"], page.q["image_c"], strict=True), 2)
+        minors = [minor for (a, x), (b, y) in pairs if (minor := a * y - b * x)]
+        yield min(minors, key=lambda minor: minor.is_symbolic)
     elif fact.rule == "correlation":
         yield from page.q.matrix("S").diagonal
     elif fact.rule == "matrix_rank" and page.q.spectrum.is_symmetric:

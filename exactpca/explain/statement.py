@@ -4,10 +4,15 @@ from collections.abc import Iterator
 
 from exactpca.derive.problem import Given
 from exactpca.derive.quantities import split
+from exactpca.exact.number import generator_value
+from exactpca.exact.roots import RootGenerator
+from exactpca.exact.tidy import generators
 from exactpca.explain.page import Page
 from exactpca.explain.prose import capitalized, count_word, counted, display, led, listed, say, text
+from exactpca.explain.provisos import fixed_symbols
 from exactpca.explain.symbols import LAMBDA, words, words_together
 from exactpca.linalg.matrix import Matrix
+from exactpca.linalg.vectors import squared_length
 from exactpca.model import formula as f
 from exactpca.model.document import Block, Paragraph, Text
 from exactpca.notation.build import equal, related, times, transposed
@@ -23,6 +28,7 @@ _TOOLS = {
     " unless told not to, makes each vector's entries add up to at least zero, and reports"
     " coordinates: the directions times the components' standard deviations.",
 }
+_OF_THE_SUBJECT = ("eigenvalues", "lambda#", "charpoly", "trace", "det")
 _SCALER = (
     " Its StandardScaler divides by n while its PCA divides by n − 1, so every variance is"
     " n/(n − 1) times the default one."
@@ -61,7 +67,12 @@ def statement(page: Page, goals: list[str]) -> list[Block]:
     for given in problem.givens:
         if isinstance(given.value, Matrix):
             blocks += _matrix(page, given)
-    others = [_given(page, g) for g in problem.givens if not isinstance(g.value, Matrix)]
+    unsaid = ("k",) if "approximation" in goals else ()
+    others = [
+        _given(page, g)
+        for g in problem.givens
+        if not isinstance(g.value, Matrix) and g.name not in unsaid
+    ]
     if others:
         opening = (
             "In addition,"
@@ -71,7 +82,7 @@ def statement(page: Page, goals: list[str]) -> list[Block]:
             else "For a certain matrix,"
         )
         blocks.append(say("{} {}.", opening, listed(others)))
-    blocks += _origin(page)
+    blocks += [*_origin(page), *fixed_symbols(page)]
     if problem.conditions:
         blocks.append(say("Assume {}.", listed(problem.conditions)))
     sigmas = [f.Sym(*key) for key in problem.scope.symbols if key[0] == "sigma" and len(key[1]) < 2]
@@ -100,7 +111,19 @@ def _matrix(page: Page, given: Given) -> Iterator[Block]:
         yield say("Let")
     else:
         yield say("{} of {} is", capitalized(words(given.name)), counted(width, "variable"))
-    yield display(related(page.symbol(given.name), page.matrix(given.value, as_read=True)))
+    link = page.matrix(given.value, as_read=True)
+    entries = () if given.formula is None else given.value.entries
+    roots = dict.fromkeys(g for x in entries for g in generators(x) if isinstance(g, RootGenerator))
+    typed = given.formula if roots or page.problem.scope.fixed else None
+    yield display(equal(page.symbol(given.name), typed, link[1]))
+    for root in roots:
+        own, unknown = generator_value(root), f.Sym(page.free_letter("tuy"))
+        named = related(page.number(own), ("≈", page.decimal(own)))
+        yield say(
+            "Here {} is a root of {}.",
+            named,
+            page.notation.polynomial(root.family.polynomial, unknown),
+        )
 
 
 def _given(page: Page, given: Given) -> Text:
@@ -111,13 +134,13 @@ def _given(page: Page, given: Given) -> Text:
     if name == "charpoly":
         return text("{} is {}", words(name), page.notation.polynomial(value, LAMBDA))
     if name == "threshold":
-        return text(
-            "the components kept must explain at least {} of the variance",
-            given.formula or page.number(value),
-        )
+        share = "all" if value == 1 else text("at least {}", given.formula or page.number(value))
+        return text("the components kept must explain {} of the variance", share)
     if name == "k":
         return text("an approximation of rank {} is wanted", equal(f.Sym("k"), page.number(value)))
-    if pattern == "direction#":
+    is_direction = pattern == "v#" and page.task == "eigen" and squared_length(value) != 1
+    if pattern == "direction#" or is_direction:
+        name = f"direction{split(name)[1]}"
         return text("{} points along {}", words(name), page.notation.column(value))
     if pattern in ("v#", "c", "x", "scores#"):
         opening = {"c": "the direction to test", "x": "a new observation"}.get(name, words(name))
@@ -172,7 +195,17 @@ def _question(page: Page, goals: list[str]) -> Paragraph:
             ]
         else:
             asked[:0] = ["the eigenvalues", "the unit eigenvectors"]
-    return say("Find {}.", listed(asked))
+    if "approximation" in goals:
+        best = f"the best rank-{page.q.count('k')} approximation"
+        renamed = {words("approximation"): best, words("error"): "its error"}
+        asked = [renamed.get(x, x) if isinstance(x, str) else x for x in asked]
+    of_gram = page.task == "svd" and any(split(x)[0] in _OF_THE_SUBJECT for x in page.problem.find)
+    note = (
+        text(" Eigenvalues, trace and determinant are those of {}.", page.subject)
+        if of_gram
+        else ()
+    )
+    return say("Find {}.{}", listed(asked), note)
 
 
 def _conventions(page: Page, goals: list[str]) -> Iterator[Block]:

@@ -27,8 +27,10 @@ class Style:
         checked_places(self.decimals)
 
 
-def checked_places(places: int) -> None:
-    if not isinstance(places, int) or places < 0:
+def checked_places(places: int, variables: int = 1) -> None:
+    if not isinstance(places, int) or isinstance(places, bool) or places < 0:
         raise OutputError(f"The number of decimal places must be 0 or more, not {places!r}.")
-    if places > limits.DECIMALS:
-        raise LimitError(f"At most {limits.DECIMALS:,} decimal places can be shown.")
+    if places > (most := min(limits.DECIMALS, limits.DECIMAL_WORK // variables**2)):
+        raise LimitError(
+            f"At most {most:,} decimal places can be shown for a problem of this size."
+        )

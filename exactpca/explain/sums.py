@@ -7,7 +7,7 @@ from exactpca.explain.page import Page
 from exactpca.explain.symbols import indexed
 from exactpca.model import formula as f
 from exactpca.model.formula import Formula
-from exactpca.notation.build import bracketed, length, power, total
+from exactpca.notation.build import bracketed, length, over, power, total
 
 _MOST_TERMS = 8
 _LONGEST = 120
@@ -62,7 +62,7 @@ def quotient(page: Page, top: Formula | Number | None, bottom: Number) -> Formul
         top = page.number(top, flat=True) if page.put(top) else None
     if top is None or page.put(bottom) is None:
         return None
-    return top if bottom == 1 else f.Frac(top, page.number(bottom, flat=True))
+    return over(top, page.number(bottom, flat=True))
 
 
 def named_sum(stem: str, numbers: Sequence[int], exponent: int = 1) -> Formula:

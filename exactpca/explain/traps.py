@@ -49,7 +49,7 @@ def _first(page: Page, found: Collection[str], stem: str) -> int | None:
 
 def _candidate(page: Page, found: Collection[str]) -> Paragraph | None:
     q = page.q
-    if "variance_c" not in found:
+    if "variance_c" not in found or page.task != "pca":
         return None
     if q["quadratic_c"] != q["variance_c"]:
         return say(

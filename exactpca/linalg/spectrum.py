@@ -64,7 +64,10 @@ class Spectrum:
     rational matrix D⁻¹S.
     """
 
-    def __init__(self, matrix: Matrix, weights: Vector | None = None) -> None:
+    def __init__(
+        self, matrix: Matrix, weights: Vector | None = None, semidefinite: bool = False
+    ) -> None:
+        self._semidefinite = semidefinite
         self.matrix = matrix
         self.weights = weights
         self.size = matrix.shape[0]
@@ -87,6 +90,8 @@ class Spectrum:
 
         def order(a: tuple[Factor, int], b: tuple[Factor, int]) -> int:
             x, y = a[0].roots[a[1]], b[0].roots[b[1]]
+            if self._semidefinite and self.matrix.is_symbolic and not (x and y):
+                return bool(x) - bool(y)
             if a[0] is b[0] and a[0].degree > 2 and x.is_symbolic and compare(x, y) is None:
                 return b[1] - a[1]
             return compare(x, y) or apparent_sign(x - y)

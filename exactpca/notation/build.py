@@ -17,7 +17,7 @@ def integer(value: object) -> Formula:
 
 def decimal(value: Decimal, places: int) -> Formula:
     """Scientific notation is for a value that needs more places than were asked for."""
-    if not value or -int(value.as_tuple().exponent) <= places:
+    if not value or -int(value.as_tuple().exponent) <= max(places, 4):
         return integer(f"{value:f}")
     mantissa, _, exponent = f"{value:e}".partition("e")
     body = f.Product((f.Num(mantissa.lstrip("-")), f.Power(f.Num("10"), integer(int(exponent)))))

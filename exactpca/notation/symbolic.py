@@ -1,6 +1,6 @@
 """Values as SymPy expressions. Their formula is walked, so no text is ever parsed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import sympy
@@ -17,12 +17,17 @@ _SMALL = 10**18
 
 
 class Converter:
-    """For the values of one problem, whose `symbols` no definition may be named after."""
+    """For the values of one problem, whose `symbols` no definition may be named after.
 
-    def __init__(self, symbols: Collection[tuple[str, str]]) -> None:
+    `own` gives the SymPy symbols that the caller already has for some of them.
+    """
+
+    def __init__(self, symbols: Collection[tuple[str, str]], own: Mapping[f.Formula, Any]) -> None:
         self._portable = Portable(symbols)
         self._definitions = self._portable.definitions
-        self._known: dict[f.Sym, tuple[Any, bool]] = {}
+        self._known: dict[f.Formula, tuple[Any, bool]] = {
+            name: (x, True) for name, x in own.items()
+        }
 
     def value(self, value: Any) -> Any:
         if isinstance(value, Rational):
@@ -38,8 +43,9 @@ class Converter:
         if isinstance(node, f.Sym):
             if node in self._definitions and node not in self._known:
                 self._known[node] = self._convert(self._definitions[node])
+            joint = "_" if node.index and not node.index.isdigit() else ""
             constant = {f.Sym("i"): sympy.I, f.Sym("pi"): sympy.pi}.get(node)
-            plain = sympy.Symbol(node.name + node.index) if constant is None else constant
+            plain = sympy.Symbol(node.name + joint + node.index) if constant is None else constant
             return self._known.get(node, (plain, True))
         if isinstance(node, f.Num):
             return sympy.Integer(int(fmpz(node.digits))), True

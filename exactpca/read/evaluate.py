@@ -314,6 +314,8 @@ def _angle(formula: f.Formula, scope: Scope) -> _Angle:
             arcs = [piece for piece in pieces if piece.multiple] or pieces[:1]
             if len(arcs) == 1:
                 return replace(arcs[0], half_turns=sum((p.half_turns for p in pieces), fmpq(0)))
+    if not is_angle(formula) and _number(formula, scope).is_symbolic:
+        raise ReadError("an angle cannot be a symbol; write c and s for its cosine and sine")
     if is_angle(formula) or _number(formula, scope):
         raise _no_angle()
     return _Angle(fmpq(0), ZERO, fmpq(0))

@@ -112,7 +112,7 @@ _FIXED = {
     for spelling in spellings.split()
 }
 _SHORT_WORD = re.compile("n[ao]|i[nsft]|o[fno]|[ts]o|ln", re.IGNORECASE)
-_INDEX = r"(?:_?[0-9]+|_[A-Za-z]|_\{[A-Za-z0-9, ]{1,12}\}|[₀-₉]+)"
+_INDEX = r"(?:_?[0-9]+|_[A-Za-z]{2,12}(?![A-Za-z_(])|_[A-Za-z]|_\{[A-Za-z0-9, ]{1,12}\}|[₀-₉]+)"
 _TOKEN = re.compile(
     rf"""
     (?P<range>(?<=matrix\()[0-9]{{1,4}}:[0-9]{{1,4}})

@@ -3,7 +3,7 @@
 from exactpca.derive.rule import Known, UndefinedError, entry, require, rule
 from exactpca.derive.rules.data import standardized_variance
 from exactpca.derive.rules.eigenvalues import root_of, square_scale
-from exactpca.exact.number import ZERO, Number, Vector, dot
+from exactpca.exact.number import ZERO, Number, Vector, compare, dot
 from exactpca.exact.radicals import positive_sqrt
 from exactpca.exact.roots import add_up
 from exactpca.exact.tidy import descending_order, shortest
@@ -86,7 +86,13 @@ def components_kept(q: Known, _: int) -> list[int]:
     if not q.spectrum.is_symmetric:
         raise UndefinedError("The best rank-k approximation comes from the SVD. Use task = svd.")
     squares = [x * x for x in q.vector("eigenvalues")]
-    return sorted(place + 1 for place in descending_order(squares)[:k])
+    order = descending_order(squares)
+    if any(compare(squares[i], squares[j]) is None for i in order[:k] for j in order[k:]):
+        raise UndefinedError(
+            "Which eigenvalues are greatest in size depends on the symbols. Narrow them with"
+            " assume."
+        )
+    return sorted(place + 1 for place in order[:k])
 
 
 @rule("approximation")

@@ -1,8 +1,10 @@
 """From data to the matrix that is decomposed."""
 
+from flint import fmpq
+
 from exactpca.derive.rule import Known, Missing, UndefinedError, require, rule
 from exactpca.exact.number import ONE, Number, Rational, Vector, dot
-from exactpca.exact.radicals import positive_sqrt, sqrt
+from exactpca.exact.radicals import absolute, positive_sqrt, sqrt
 from exactpca.linalg.matrix import Matrix
 from exactpca.linalg.spectrum import Spectrum
 from exactpca.linalg.vectors import entrywise, scaled
@@ -12,6 +14,15 @@ _DIRECT_SIZE = 8
 
 def _offset(divisor: str) -> int:
     return 0 if divisor == "n" else 1
+
+
+def _whole(q: Known, count: Number) -> Number:
+    """The whole number that rounding in the givens has blurred, if only one is that close."""
+    if not isinstance(count, Rational):
+        return count
+    nearest, reach = Rational((count.value + fmpq(1, 2)).floor()), count * q.rounding
+    is_close = (reach - absolute(nearest - count)).sign() != -1 and (2 * reach - 1).sign() == -1
+    return nearest if is_close else count
 
 
 @rule("n")
@@ -50,7 +61,7 @@ def count_columns(q: Known, _: int) -> Number:
 def p_from_total(q: Known, _: int) -> Number:
     """Standardized variables have variance 1 each."""
     require(q.conventions.standardize and not q.is_given("singular_values"))
-    return q.number("total_variance") / standardized_variance(q)
+    return _whole(q, q.number("total_variance") / standardized_variance(q))
 
 
 @rule("divisor", "pca")
@@ -63,7 +74,7 @@ def divisor_from_pair(q: Known, _: int) -> Number:
     """divisor = s²/λ"""
     for j in sorted({1, *q.mentioned}):
         if q.has(f"s{j}") and q.has(f"lambda{j}") and q[f"lambda{j}"]:
-            return q.number(f"s{j}") ** 2 / q.number(f"lambda{j}")
+            return _whole(q, q.number(f"s{j}") ** 2 / q.number(f"lambda{j}"))
     raise Missing
 
 
@@ -72,7 +83,7 @@ def divisor_from_totals(q: Known, _: int) -> Number:
     """divisor = Σs²/(total variance)"""
     require(q.is_given("singular_values"))
     values = q.vector("singular_values")
-    return dot(values, values) / q.number("total_variance")
+    return _whole(q, dot(values, values) / q.number("total_variance"))
 
 
 @rule("mean", "pca")
@@ -205,7 +216,7 @@ def similar_eigenproblem(q: Known, _: int) -> Spectrum:
 @rule("spectrum")
 def eigenproblem(q: Known, _: int) -> Spectrum:
     require(has_matrix(q))
-    return Spectrum(q.matrix("subject"))
+    return Spectrum(q.matrix("subject"), semidefinite=q.task != "eigen")
 
 
 def has_matrix(q: Known) -> bool:

@@ -1,7 +1,7 @@
 """Eigenvectors, their signs, and diagonalization."""
 
 from exactpca.derive.problem import Incomplete
-from exactpca.derive.rule import Known, UndefinedError, require, rule
+from exactpca.derive.rule import Known, Missing, UndefinedError, require, rule
 from exactpca.derive.rules.eigenvalues import root_of
 from exactpca.exact.number import ZERO, Number, Rational, Vector, dot
 from exactpca.exact.roots import add_up
@@ -152,6 +152,16 @@ def diagonal_matrix(q: Known, _: int) -> Matrix:
 def image_of_candidate(q: Known, _: int) -> Vector:
     candidate = q.vector("c")
     return q.matrix("subject").times(candidate)
+
+
+@rule("image_c")
+def image_along_eigenvector(q: Known, _: int) -> Vector:
+    """c = t·v, so Sc = λc."""
+    candidate = q.vector("c")
+    for j in q.mentioned:
+        if q.has(f"v{j}") and q.has(f"lambda{j}") and are_parallel(candidate, q[f"v{j}"]):
+            return scaled(candidate, q.number(f"lambda{j}"))
+    raise Missing
 
 
 @rule("quadratic_c")

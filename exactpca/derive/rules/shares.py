@@ -121,6 +121,10 @@ def kaiser_rule(q: Known, _: int) -> Number:
     mean = q.number("mean_eigenvalue")
     last = q.count("size") if q.has("size") else max(q.mentioned, default=0) + 1
     for j in range(1, last + 1):
+        if not q.has(f"lambda{j}") and j > 1:
+            left = q.number("total_variance") - add_up(each(q, "lambda", j - 1))
+            require(_at_least(mean, left, "Kaiser's rule"))
+            return Rational(j - 1)
         if _at_least(mean, q.number(f"lambda{j}"), "Kaiser's rule"):
             return Rational(j - 1)
     return Rational(last)

@@ -1,7 +1,7 @@
 """The singular value decomposition and what it gives."""
 
 from exactpca import limits
-from exactpca.derive.rule import Known, entry, require, rule
+from exactpca.derive.rule import Compute, Known, entry, require, rule
 from exactpca.derive.rules.eigenvalues import each, root_of, square_scale
 from exactpca.errors import LimitError
 from exactpca.exact.number import ZERO, Number, Vector, dot
@@ -138,3 +138,20 @@ def pseudoinverse(q: Known, _: int) -> Matrix:
     if null := gram.null_space():
         gram += Matrix(null).gram()
     return gram.inverse() @ matrix.transposed()
+
+
+def _by_elimination(space: str) -> Compute:
+    def basis_by_elimination(q: Known, _: int) -> Matrix | Vector:
+        matrix = (
+            q.matrix("A").transposed()
+            if space in ("column_space", "left_null_space")
+            else q.matrix("A")
+        )
+        spanning = matrix.null_space() if "null" in space else list(matrix.rows)
+        return _basis([unit(vector) for vector in orthogonalized(spanning)])
+
+    return basis_by_elimination
+
+
+for _space in ("column_space", "row_space", "null_space", "left_null_space"):
+    rule(_space, "eigen")(_by_elimination(_space))

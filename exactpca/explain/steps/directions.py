@@ -22,6 +22,7 @@ from exactpca.notation.build import ZERO, equal, length, related, times, transpo
 _REDUCED_BY_HAND = 4
 _LISTED_SIZE = 12
 _INLINE = 12
+_ONE_LINE = 60
 
 
 def is_read_off(page: Page) -> bool:
@@ -248,7 +249,8 @@ def written_formula(page: Page, formula: Matrix) -> Formula | None:
     written = transposed(f.Vector(entries))
     if not is_readable(page, written):
         return None
-    return written if length(written) < 60 else f.Matrix(tuple((entry,) for entry in entries))
+    is_column = length(written) >= 60 and max(map(length, entries)) <= _ONE_LINE
+    return f.Matrix(tuple((entry,) for entry in entries)) if is_column else written
 
 
 def _formula(page: Page, factor: Factor, is_alone: bool) -> Iterator[Block]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from exactpca.derive.engine import Fact
+from exactpca.derive.quantities import split
 from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import count_word, display, say, table
@@ -150,12 +151,24 @@ def rebuild(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     )
 
 
-@step("image_of_candidate", "quadratic_form", "variance_along", "candidate_is_eigenvector")
+@step(
+    "image_of_candidate",
+    "image_along_eigenvector",
+    "quadratic_form",
+    "variance_along",
+    "candidate_is_eigenvector",
+)
 def candidate(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     q, names = page.q, {fact.name for fact in facts}
     vector, image = q.vector("c"), q.vector("image_c")
     product = times(page.subject, C)
-    if "image_c" in names:
+    written: Formula | None
+    if facts[0].rule == "image_along_eigenvector":
+        j = split(facts[0].inputs[-1])[1]
+        yield "Recognize the direction."
+        yield say("It is a multiple of {}, so", f.Sym("v", str(j)))
+        yield display(page.states(product, times(f.Sym("lambda", str(j)), C), value=image))
+    elif "image_c" in names:
         yield "Apply the matrix to the given direction."
         matrix = page.exact_matrix(q["subject"], _HAND_SIZE)
         column = page.exact_matrix(Matrix.of_columns([vector]))

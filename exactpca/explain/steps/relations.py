@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from exactpca.derive.engine import Fact
 from exactpca.derive.quantities import split
-from exactpca.exact.number import Number
+from exactpca.exact.number import Number, dot
 from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import display, say
@@ -27,7 +27,7 @@ def _relation(rules: str, title: str, reason: str, shape: Shape) -> None:
 
     @step(*rules.split())
     def wording(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
-        yield title
+        yield "Find the trace." if title == _TOTAL and page.task == "eigen" else title
         yield say(reason)
         yield display(*(_chain(page, fact, shape) for fact in facts))
 
@@ -46,11 +46,12 @@ def _chain(page: Page, fact: Fact, shape: Shape) -> Formula:
             names.append(page.divisor if name == "divisor" else page.symbol(name))
             values.append(value)
     written = page.put(*values) if len(values) <= 12 else None
-    own = page.divisor if fact.name == "divisor" else page.symbol(fact.name)
     general = shape(names) if len(names) <= 4 and names else None
     is_share = split(fact.name)[0] in ("pve#", "cumulative#")
     filled = shape(written) if written else None
-    return page.states(own, general, filled, value=fact.value, always_decimal=is_share)
+    return page.states(
+        page.symbol(fact.name), general, filled, value=fact.value, always_decimal=is_share
+    )
 
 
 def _product(x: list[Formula]) -> Formula:
@@ -106,18 +107,6 @@ _relation(
     "variance_of_given_scores",
     "Find the variance of the scores.",
     "Scores have mean zero, so divide their sum of squares by the divisor.",
-    lambda x: f.Frac(_squares(x[:-1]), x[-1]),
-)
-_relation(
-    "divisor_from_pair",
-    "Find the divisor.",
-    "It is what turns a squared singular value into a variance.",
-    lambda x: f.Frac(power(x[1]), x[0]),
-)
-_relation(
-    "divisor_from_totals",
-    "Find the divisor.",
-    "It is what turns the total sum of squares into the total variance.",
     lambda x: f.Frac(_squares(x[:-1]), x[-1]),
 )
 _relation(
@@ -178,6 +167,30 @@ def share_of_squares(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     yield display(*chains)
 
 
+@step("divisor_from_pair", "divisor_from_totals")
+def divisor(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    q, found = page.q, facts[0].value
+    if facts[0].rule == "divisor_from_pair":
+        j = split(facts[0].inputs[0])[1]
+        values, numbers, variance = (q[f"s{j}"],), [j], f"lambda{j}"
+    else:
+        values, variance = q["singular_values"], "total_variance"
+        numbers = list(range(1, len(values) + 1))
+    general = f.Frac(sums.named_sum("s", numbers, 2), page.symbol(variance))
+    written = sums.quotient(page, sums.squares(page, values), q[variance])
+    ratio = dot(values, values) / q[variance]
+    yield "Find the divisor."
+    yield say("It is what turns a sum of squares into a variance.")
+    if ratio == found:
+        yield display(page.states(page.divisor, general, written, value=found))
+        return
+    yield display(page.states(general, written, value=ratio))
+    yield say(
+        "The givens are rounded and the divisor is whole, so {}.",
+        page.states(page.divisor, value=found),
+    )
+
+
 @step("n_from_divisor")
 def observations(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     yield "Find the number of observations."
@@ -189,6 +202,11 @@ def standardized_total(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     each = page.value(page.q["mean_eigenvalue"])
     found = page.states(page.symbol(facts[0].name), value=facts[0].value)
     yield "Count the variables." if facts[0].name == "p" else _TOTAL
+    if (
+        facts[0].name == "p"
+        and facts[0].value * page.q["mean_eigenvalue"] != page.q["total_variance"]
+    ):
+        yield say("The count is a whole number, and the givens are rounded.")
     yield say("Each standardized variable has variance {}, so {}.", each, found)
 
 

@@ -91,5 +91,7 @@ def kaiser(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
     if q.has(f"lambda{kept + 1}"):
         verdict = "only equals it" if q[f"lambda{kept + 1}"] == mean else "is below it"
         verdicts.append(text("{} {}", eigenvalue(kept + 1), verdict))
+    elif "total_variance" in facts[0].inputs and not q.has("eigenvalues"):
+        verdicts.append(text("all the rest together do not exceed it"))
     yield say("Here {}.", listed(verdicts))
     yield say("So keep {}.", counted(kept, "component"))

@@ -6,7 +6,7 @@ from exactpca.derive.engine import Fact
 from exactpca.exact.number import is_deferred
 from exactpca.explain import sums
 from exactpca.explain.page import Page
-from exactpca.explain.prose import display, listed, say
+from exactpca.explain.prose import display, listed, say, text
 from exactpca.explain.steps.registry import step
 from exactpca.explain.symbols import SIGMA, A, U, V, indexed, tied_names, words
 from exactpca.model import formula as f
@@ -119,6 +119,25 @@ def subspaces(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
             yield say("For {}, solve {} and make the solutions orthonormal.", name, equation)
         else:
             yield say("An orthonormal basis of {} is {}.", name, listed(tied_names(stem, numbers)))
+
+
+@step("basis_by_elimination")
+def subspaces_by_elimination(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    yield "Find the subspaces." if len(facts) > 1 else "Find the subspace."
+    if reduced := page.exact_matrix(page.q.matrix("A").reduced[0]):
+        yield say("Row reduction gives")
+        yield display(f.Chain(A, (("→", reduced),)))
+    x = f.Sym("x")
+    sources = {
+        "column_space": text("the columns of {}", A),
+        "row_space": text("the rows of {}", A),
+        "null_space": text("the solutions of {}", equal(times(A, x), ZERO)),
+        "left_null_space": text("the solutions of {}", equal(times(transposed(A), x), ZERO)),
+    }
+    yield say(
+        "Apply Gram–Schmidt to {}, and scale to unit length.",
+        listed(sources[x.name] for x in facts),
+    )
 
 
 @step("pseudoinverse")

@@ -47,7 +47,7 @@ _MARKS = SYMBOLS | {"%": r"\%", "ᵀ": r"\mathsf{T}", "^": r"\wedge", "?": "{?}"
 _SPACES = {"thin": r"\,", "indent": r"\quad", "gap": r"\qquad"}
 _BARS = {"|": (r"\lvert", r"\rvert"), "‖": (r"\lVert", r"\rVert")}
 _OPERATORS = {"cos", "sin", "tan", "arccos", "arcsin", "arctan", "det", "exp", "log", "max", "min"}
-_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_ENDS_IN_COMMAND = re.compile(r"(?:\\[A-Za-z]+|_[A-Za-z])$")
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
     | {
@@ -79,7 +79,7 @@ def escape(text: str) -> str:
 
 
 def concatenate(words: Iterable[str]) -> str:
-    """Joins pieces of LaTeX, with a space only where a command would run into a letter."""
+    """Joins pieces of LaTeX, with a space where a command or an index would run into a letter."""
     pieces: list[str] = []
     for word in filter(None, words):
         if pieces and word[0].isalpha() and _ENDS_IN_COMMAND.search(pieces[-1][-20:]):

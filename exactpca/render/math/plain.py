@@ -59,6 +59,8 @@ def _script(row: Row, alphabet: dict[str, str], sign: str) -> str:
     text = spell(row)
     # Spaces have no small form, so a sum stays in full size. An index such as j=1 needs none.
     tight = text.replace(" = ", "=")
+    if (text, sign) == ("+", "^"):
+        return "⁺"
     if set(tight) <= alphabet.keys():
         return "".join(alphabet[character] for character in tight)
     alone = len(row) == 1 and (
