@@ -87,6 +87,8 @@ def main():
         against_sympy(
             "`pca`, USArrests, standardized", "pca", DATA / "USArrests.csv", "--standardize"
         )
+        (folder / "sheet.txt").write_text("S = [[5,2],[2,2]]\nc = (1,1)/sqrt(2)\n")
+        against_sympy("`solve`, a sheet in a file", "solve", folder / "sheet.txt")
         against_sympy("`check`, two lines", "check", "S = [[5,2],[2,2]]", "lambda1 = 6; v1 ~ (2,1)")
         against_sympy("`explain lagrange`", "explain", "lagrange")
         for suffix in ("txt", "tex", "md", "json", "html", "docx", "pdf"):

@@ -116,6 +116,10 @@ def column(cells: Sequence[str], mark: str) -> Column | None:
         text = text.replace("\n ", "\n").removeprefix(" ")
     if text.count("\n") != len(cells):
         text = "?"
+    # Programs mostly write every number of a column to the same places.
+    places = len(text[: text.find("\n")].partition(".")[2])
+    if 0 < places <= 40 and re.fullmatch(rf"(?:-?+[0-9]{{1,40}}+\.[0-9]{{{places}}}\n)*+", text):
+        return list(map(int, text.replace(".", "").split())), 10**places
     if _PLAIN.fullmatch(text):
         return _decimals(text)
     if text.count("%\n") == len(cells) and _PLAIN.fullmatch(bare := text.replace("%\n", "\n")):
@@ -145,10 +149,7 @@ def _decimals(text: str) -> Column:
         return list(digits), 1
     # In a numeral written backwards, the point's position is the number of places.
     places = list(map(str.find, text[::-1].split(), repeat(".")))
-    counts = set(places)
-    most = max(counts)
-    if len(counts) == 1:
-        return list(digits), 10**most
+    most = max(places)
     scales = [10 ** (most - count) for count in range(most + 1)] + [10**most]
     return list(map(mul, digits, map(scales.__getitem__, reversed(places)))), 10**most
 
