@@ -86,9 +86,13 @@ def related(first: Formula, *links: tuple[Relation, Formula]) -> Formula:
     """A chain, without any link that only repeats the side before it."""
     kept: list[tuple[Relation, Formula]] = []
     for relation, side in links:
-        if relation not in "=≈" or side != (kept[-1][1] if kept else first):
+        if relation not in "=≈" or _stacked(side) != _stacked(kept[-1][1] if kept else first):
             kept.append((relation, side))
     return f.Chain(first, tuple(kept)) if kept else first
+
+
+def _stacked(formula: Formula) -> Formula:
+    return f.Frac(formula.top, formula.bottom) if isinstance(formula, f.Frac) else formula
 
 
 def equal(*sides: Formula | None) -> Formula:

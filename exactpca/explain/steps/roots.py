@@ -100,7 +100,7 @@ def _quadratic(page: Page, factor: Factor, is_one_of_several: bool) -> Iterator[
     if written := page.put(-b, b, c):
         opposite, linear, constant = written
         four_c = f.Product((f.Num("4"), bracketed(constant)), dotted=True)
-        root = f.Sqrt(total(power(opposite if is_negative(linear) else linear), negated(four_c)))
+        root = f.Sqrt(total(power(min(linear, opposite, key=length)), negated(four_c)))
         formula = f.Frac(total(*terms_of(opposite), f.Signed("±", root)), TWO)
     pair = _plus_minus(page, *factor.roots)
     if not b:
