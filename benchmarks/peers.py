@@ -16,6 +16,7 @@ import threading
 from fractions import Fraction
 from pathlib import Path
 
+from benchmarks.solvers import ABSENT
 from tests.problems import gram
 
 SIZES = (2, 3, 5, 8, 12, 20, 50, 100)
@@ -53,7 +54,7 @@ def measure(system, matrices):
             line = process.stdout.readline()
             timer.cancel()
             if not line:
-                return TOO_SLOW if results else SKIPPED
+                return {ABSENT: SKIPPED, -signal.SIGKILL: TOO_SLOW}.get(process.wait(), "failed")
             results.append(tuple(map(float, line.split())))
     return results[1:]
 
@@ -85,7 +86,8 @@ def main():
                     )
                 medians[system] = statistics.median(seconds for seconds, _ in results[system])
         own = medians["exactpca"]
-        best = min(medians.get(system, PATIENCE) for system in ("sympy", "sage"))
+        rivals = [x for x in ("sympy", "sage") if given_up.get(x, TOO_SLOW) == TOO_SLOW]
+        best = min(medians.get(system, PATIENCE) for system in rivals)
         cells = [given_up.get(system) or duration(medians[system]) for system in SYSTEMS]
         ratios = [
             f"{'over ' * (best == PATIENCE)}{best / own:.{best / own < 10:d}f}×",

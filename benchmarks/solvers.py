@@ -5,12 +5,14 @@ prints the seconds taken and the largest eigenvalue. It imports only that system
 """
 
 import json
+import shutil
 import subprocess
 import sys
 import time
 from fractions import Fraction
 
 DIGITS = 15
+ABSENT = 3
 
 
 def exactpca_solver():
@@ -43,6 +45,7 @@ def sage_solver():
     import sage.all__sagemath_modules as sage
 
     __import__("sage.all__sagemath_flint")
+    from sage.rings.qqbar import QQbar
 
     def solve(rows):
         values = []
@@ -50,7 +53,7 @@ def sage_solver():
         for value, vectors, _ in matrix.eigenvectors_right():
             values.append(value.n(digits=DIGITS).real())
             for vector in vectors:
-                length = vector.dot_product(vector).sqrt()
+                length = QQbar(vector.dot_product(vector)).sqrt()
                 [(x / length).n(digits=DIGITS) for x in vector]
         return values
 
@@ -105,7 +108,12 @@ def time_pari(rows):
 
 def main():
     name = sys.argv[1]
-    solve = None if name == "pari" else globals()[f"{name}_solver"]()
+    try:
+        solve = None if name == "pari" else globals()[f"{name}_solver"]()
+    except ImportError:
+        sys.exit(ABSENT)
+    if solve is None and shutil.which("gp") is None:
+        sys.exit(ABSENT)
     for written in json.load(sys.stdin):
         rows = [[Fraction(x) for x in row] for row in written]
         if solve is None:

@@ -247,6 +247,11 @@ def _combine(op: Callable[[Any, Any], Any], a: Number, b: Operand) -> Number:
         return b
     if is_deferred(a, b):
         return Deferred(op, op, (a, b), a.is_complex or b.is_complex)
+    if type(a) is Element and type(b) is Rational:
+        # A rational cannot make a reduced fraction reducible.
+        return Element(a.tower, op(a.top, b.value if scales else a.bottom * b.value), a.bottom)
+    if type(a) is Rational and type(b) is Element and op in (operator.add, operator.mul):
+        return _combine(op, b, a)
     tower, (p, q, r, s) = in_one_tower((a, b))
     if op is operator.mul:
         return element(tower, p * r, q * s)

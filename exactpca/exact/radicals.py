@@ -1,5 +1,7 @@
 """Square roots, with square factors pulled out and nested roots undone where that is simpler."""
 
+from functools import lru_cache
+
 from flint import fmpq, fmpz
 
 from exactpca.exact.balls import Ball
@@ -110,6 +112,7 @@ def _rational_sqrt(value: fmpq) -> Number:
     return Element(tower, tower.ring.from_dict({powers: scale}), tower.constant(1))
 
 
+@lru_cache(maxsize=256)
 def _prime_root(factor: fmpz) -> Radical:
     # Square roots of different primes are independent, so sums of them need no zero test.
     is_prime = factor.bit_length() <= _FACTORED_BITS and bool(factor.is_prime())

@@ -74,9 +74,14 @@ class Radical(Generator):
         self.is_free = is_free
         self.is_complex = radicand == below.constant(-1)
         self.is_simple = not below.generators
+        self._bits = 0
 
     def ball(self, bits: int) -> Ball:
-        return acb(0, 1) if self.is_complex else self.below.ball(self.radicand, bits).real.sqrt()
+        if self.is_complex:
+            return acb(0, 1)
+        if self._bits < bits or self.is_symbolic:
+            self._ball, self._bits = self.below.ball(self.radicand, bits).real.sqrt(), bits
+        return self._ball
 
 
 class Assumptions:
@@ -175,8 +180,10 @@ class Tower:
 
     def used(self, *polys: Poly) -> list[Generator]:
         """The generators that appear, highest first."""
-        degrees = [poly.degrees() for poly in polys]
-        return [g for at, g in enumerate(self.generators) if any(d[at] > 0 for d in degrees)]
+        degrees = polys[0].degrees()
+        for poly in polys[1:]:
+            degrees = tuple(map(max, degrees, poly.degrees()))
+        return [g for g, degree in zip(self.generators, degrees, strict=False) if degree > 0]
 
     def least(self, *polys: Poly) -> Tower:
         """The smallest tower that holds these polynomials."""

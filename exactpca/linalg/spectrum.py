@@ -90,6 +90,8 @@ class Spectrum:
 
         def order(a: tuple[Factor, int], b: tuple[Factor, int]) -> int:
             x, y = a[0].roots[a[1]], b[0].roots[b[1]]
+            if a[0] is b[0] and self.matrix.is_rational and not (x.is_complex or y.is_complex):
+                return b[1] - a[1]
             if self._semidefinite and self.matrix.is_symbolic and not (x and y):
                 return bool(x) - bool(y)
             if a[0] is b[0] and a[0].degree > 2 and x.is_symbolic and compare(x, y) is None:
