@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from exactpca.cli.commands import main
+from tests import problems
 from tests.support import DATA
 
 _COMMAND = [sys.executable, "-m", "exactpca"]
@@ -143,3 +144,25 @@ def test_the_standard_input_is_never_written_over(tmp_path):
             [*_COMMAND, "pca", "-", "-o", data], stdin=stream, capture_output=True
         )
     assert (done.returncode, data.read_text()) == (2, "1 2\n3 5\n")
+
+
+_PRIMES = [p for p in range(2, 80) if all(p % d for d in range(2, p))]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a memory cap")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            [f"sqrt({_PRIMES[max(i, j) * (max(i, j) + 1) // 2 + min(i, j)]})" for j in range(6)]
+            for i in range(6)
+        ],
+        [["1/(" + "+".join(f"sqrt({p})" for p in _PRIMES) + ")"]],
+        [["abcdfghjkmnp"[(i * j + i + j) % 12] for j in range(12)] for i in range(12)],
+    ],
+)
+def test_work_that_would_explode_is_refused_within_a_gigabyte(rows):
+    capped = ["sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", *_COMMAND]
+    done = subprocess.run([*capped, "eigen", problems.text(rows)], capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "limit" in done.stderr

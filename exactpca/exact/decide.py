@@ -33,7 +33,7 @@ def is_zero(tower: Tower, poly: Poly) -> bool:
         return not _looks_nonzero(tower, poly) and _vanishes(tower, parts, tower.place[top])
     if all(is_zero(tower, part) for part in parts):
         return True
-    if isinstance(top, Radical) and is_zero(tower, tower.reduce(poly * tower.flipped(poly, top))):
+    if isinstance(top, Radical) and is_zero(tower, tower.times_flipped(poly, top)):
         # Here a² = b²c, so a + b√c is zero just where a and b differ in sign.
         return sign(tower, tower.reduce(parts[0] * parts[1])) == -1
     return False
@@ -126,7 +126,7 @@ def _symbolic_sign(tower: Tower, poly: Poly, depth: int) -> int | None:
         plain, rooted = (sign(tower, part, depth) for part in parts)
         if plain in (rooted, 0):
             return rooted
-        larger = sign(tower, tower.reduce(poly * tower.flipped(poly, top)), depth)
+        larger = sign(tower, tower.times_flipped(poly, top), depth)
         return plain if larger == 1 else rooted if larger == -1 else None
     if not isinstance(top, Symbol):
         return None

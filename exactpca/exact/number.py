@@ -16,6 +16,7 @@ from flint import arb, fmpq, fmpz
 from exactpca.exact import decide
 from exactpca.exact.balls import FIRST_BITS, Ball, Precision, ball_sign, excludes_zero
 from exactpca.exact.tower import RATIONALS, Generator, Poly, Radical, Tower, tower_of
+from exactpca.exact.work import product
 
 Operand: TypeAlias = "Number | int"
 
@@ -254,13 +255,15 @@ def _combine(op: Callable[[Any, Any], Any], a: Number, b: Operand) -> Number:
         return _combine(op, b, a)
     tower, (p, q, r, s) = in_one_tower((a, b))
     if op is operator.mul:
-        return element(tower, p * r, q * s)
+        return element(tower, product(p, r), product(q, s))
     if op is operator.truediv:
-        return element(tower, p * s, q * r)
+        return element(tower, product(p, s), product(q, r))
     if q == s:
         return element(tower, op(p, r), q)
     common = q.gcd(s)
-    return element(tower, op(p * (s / common), r * (q / common)), q * (s / common))
+    return element(
+        tower, op(product(p, s / common), product(r, q / common)), product(q, s / common)
+    )
 
 
 def is_deferred(*numbers: Number) -> bool:
@@ -302,8 +305,8 @@ def _lowest_terms(tower: Tower, top: Poly, bottom: Poly) -> tuple[Poly, Poly]:
     new_top, new_bottom = top, bottom
     for radical in algebraic:
         if (partner := tower.flipped(new_bottom, radical)) != new_bottom:
-            new_top = tower.reduce(new_top * partner)
-            new_bottom = tower.reduce(new_bottom * partner)
+            new_top = tower.reduce(product(new_top, partner))
+            new_bottom = tower.reduce(product(new_bottom, partner))
     if not new_bottom:
         # Roots of huge numbers, which are not factored, can depend on each other.
         return top, bottom

@@ -121,7 +121,7 @@ def norm(tower: Tower, poly: Poly) -> Poly:
                 f" {limits.ALGEBRAIC_DEGREE}, which is the limit. Give some entries as decimals."
             )
         if isinstance(generator, Radical):
-            poly = tower.reduce(poly * tower.flipped(poly, generator))
+            poly = tower.times_flipped(poly, generator)
         else:
             poly = tower.reduce(poly.resultant(tower.relation(place), place))
     return poly

@@ -14,7 +14,7 @@ from zlib import crc32
 from flint import acb, arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from exactpca.exact.balls import FIRST_BITS, Ball, Precision, ball_sign
-from exactpca.exact.work import spend, weight
+from exactpca.exact.work import product, spend, weight
 from exactpca.lazy import cached_property
 
 Poly: TypeAlias = fmpq_mpoly
@@ -208,6 +208,10 @@ class Tower:
     def flipped(self, poly: Poly, radical: Generator) -> Poly:
         """The polynomial with the other sign of one square root."""
         return poly - 2 * (poly - poly % self.variable(radical))
+
+    def times_flipped(self, poly: Poly, radical: Generator) -> Poly:
+        """(a + b√c)(a − b√c), which is free of that root."""
+        return self.reduce(product(poly, self.flipped(poly, radical)))
 
     def ball(self, poly: Poly, bits: int) -> Ball:
         """An enclosure. The caller holds `Precision(bits)`."""

@@ -10,6 +10,9 @@ from flint import fmpq_mpoly
 from exactpca import limits
 from exactpca.errors import LimitError
 
+_SMALL_PRODUCT = 20_000
+_PAIR_COST = 5
+
 
 class _Meter(local):
     left: int | None = None
@@ -45,3 +48,10 @@ def spend(amount: int) -> None:
             "With so many different roots or symbols, the exact formulas grow past the limit."
             " Give some entries as numbers."
         )
+
+
+def product(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+    """Paid for in advance, since one product alone can fill the memory."""
+    if len(a) * len(b) > _SMALL_PRODUCT:
+        spend(_PAIR_COST * max(weight(a) * len(b), len(a) * weight(b)))
+    return a * b

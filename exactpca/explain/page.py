@@ -15,7 +15,7 @@ from exactpca.exact.number import (
 )
 from exactpca.exact.roots import Family, Root, RootGenerator
 from exactpca.exact.rounding import exact_value, visible
-from exactpca.exact.tidy import generators
+from exactpca.exact.tidy import generators, size
 from exactpca.explain import symbols
 from exactpca.explain.names import Names
 from exactpca.explain.style import Style
@@ -37,6 +37,15 @@ _MOST_SHOWN = 24
 _HEAD = 4
 _SHORT_CLOSED_FORM = 28
 _EASY_DIGITS = 6
+
+
+_PAGE_OF_SYMBOLS = 1500
+_LEFT_OUT: Link = ("=", f.Words("(too long to print; the JSON output has it)"))
+
+
+def _would_fill_a_page(values: Sequence[Number]) -> bool:
+    """Formulas with symbols have no decimals to stand in for them."""
+    return sum(size(x) for x in values if x.is_symbolic) > _PAGE_OF_SYMBOLS
 
 
 def _needs_no_decimal(x: Number) -> bool:
@@ -120,7 +129,7 @@ class Page:
 
     def exact(self, x: Number, longest: int = _LONGEST_NUMBER) -> Formula | None:
         """None where the exact form would not help a reader."""
-        if isinstance(x, Deferred):
+        if isinstance(x, Deferred) or _would_fill_a_page([x]):
             return None
         written = self.number(x)
         return written if x.is_symbolic or length(written) <= longest else None
@@ -159,7 +168,7 @@ class Page:
             exact = None
         found: list[Link] = [("=", exact)] if exact else []
         if x.is_symbolic:
-            return found
+            return found or [_LEFT_OUT]
         if exact and not any(
             isinstance(y, f.Sqrt | f.Frac | f.Sym) and y != f.Sym("i") for y in f.walk(exact)
         ):
@@ -227,6 +236,8 @@ class Page:
     def exact_column(self, vector: Vector) -> Formula | None:
         if len(vector) > _MOST_SHOWN or any(isinstance(x, Deferred) for x in vector):
             return None
+        if _would_fill_a_page(vector):
+            return None
         is_symbolic = any(x.is_symbolic for x in vector)
         if not is_symbolic and any(
             isinstance(g, RootGenerator) for x in vector for g in generators(x)
@@ -237,6 +248,8 @@ class Page:
 
     def column(self, vector: Vector, rounded: bool = False) -> list[Link]:
         """The exact vector if it is short; its decimals if not, or besides if `rounded`."""
+        if _would_fill_a_page(vector):
+            return [_LEFT_OUT]
         exact = self.exact_column(vector)
         found: list[Link] = [("=", exact)] if exact else []
         is_plain = all(map(_needs_no_decimal, vector)) or any(x.is_symbolic for x in vector)
@@ -273,6 +286,8 @@ class Page:
         rows = self.shown_rows(matrix)
         across = width if width <= _MOST_SHOWN else _HEAD
         values = [x for row in rows for x in row[:across]]
+        if not as_read and _would_fill_a_page(values):
+            return _LEFT_OUT
         relation, entries = self._cells(values)
         if as_read:
             relation, entries = "=", [self.number(x, flat=True) for x in values]
@@ -305,4 +320,4 @@ class Page:
         if max(matrix.shape) > most:
             return None
         relation, written = self.matrix(matrix)
-        return written if relation == "=" else None
+        return written if relation == "=" and isinstance(written, f.Matrix) else None
