@@ -7,11 +7,11 @@ from exactpca.derive.quantities import split
 from exactpca.derive.reconcile import Worked
 from exactpca.exact.number import Number, Rational, Vector
 from exactpca.explain.page import Page
+from exactpca.explain.polynomials import short_polynomial
 from exactpca.explain.prose import led, listed, say, text
 from exactpca.explain.provisos import provisos
 from exactpca.explain.statement import statement
 from exactpca.explain.steps.roots import eigenvalue_list
-from exactpca.explain.polynomials import short_polynomial
 from exactpca.explain.style import Style
 from exactpca.explain.symbols import LAMBDA, A, indexed, words
 from exactpca.linalg.matrix import Matrix
