@@ -28,6 +28,8 @@ _WORKED = [
     ("sdev = 3, 2, 1", "cumulative2", "13/14"),
     ("trace = 7; det = 6; p = 2", "eigenvalues", ["6", "1"]),
     ("task = eigen; p = 3; lambda1 = 4; lambda2 = 1; trace = 3", "lambda3", "-2"),
+    ("task = eigen; p = 3; trace = 6; det = 6; lambda1 = 3", "eigenvalues", ["3", "2", "1"]),
+    ("task = eigen; p = 3; trace = 1; det = 1; lambda1 = 1", "lambda3", "-I"),
     ("charpoly = λ^2 - 7λ + 6", "pve1", "6/7"),
     ("v1 = (0.6, -?)", "v1", ["3/5", "-4/5"]),
     ("v1 = (0.6, 0.8); v2 = (0.8, ?)", "v2", ["4/5", "-3/5"]),

@@ -38,6 +38,9 @@ class Output:
             self.path = None
 
     def send(self, result: "Printable") -> None:
+        if sys.stderr.isatty():
+            # Wipe the count of rows read.
+            click.echo(f"\r{' ' * 24}\r", err=True, nl=False)
         path = self.path
         if path is None and self._show:
             import tempfile

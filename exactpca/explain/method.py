@@ -21,6 +21,8 @@ _FACTS = {
     " total_from_share total_from_cumulative share_of_squares",
     "a score is the centered observation times a unit direction": "observation_score",
     "the eigenvalues are the roots of the characteristic polynomial": "roots_of_charpoly",
+    "the eigenvalues add up to the trace and multiply to the determinant": "one_of_last_pair"
+    " eigenvalue_from_det",
     "the eigenpairs determine the matrix": "covariance_from_eigenpairs matrix_from_eigenpairs"
     " correlation_from_eigenpairs",
 }

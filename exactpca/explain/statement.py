@@ -148,10 +148,12 @@ def _given(page: Page, given: Given) -> Text:
         return text(
             "{} {} {}", opening, verb, equal(page.symbol(name), page.notation.column(value))
         )
+    if name in ("mean", "sd"):
+        return text("{} are {}", words(name), page.notation.entries(value))
     if isinstance(value, tuple):
-        return text(
-            "{} are {}", words(name), page.notation.entries(value, bare=name not in ("mean", "sd"))
-        )
+        return text("{} are {}", words(name), listed(map(page.number, value)))
+    if name == "p" and page.task == "eigen":
+        return text("the size is {} × {}", page.number(value), page.number(value))
     own = page.symbol(name)
     is_lettered = isinstance(own, f.Sym) and pattern in ("lambda#", "s#", "n", "p")
     return text("{} is {}", words(name), equal(own if is_lettered else None, page.number(value)))

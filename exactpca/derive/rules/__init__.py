@@ -9,6 +9,7 @@ Some quantities are internal:
 - `left_null_directions`: what completes U where singular values are zero;
 - `mean_eigenvalue`: the bar in Kaiser's rule;
 - `chosen#`: a given eigenvector in a tied eigenspace;
+- `last_pair`: the quadratic for two eigenvalues that the trace and determinant settle;
 - `w#`: an eigenvector before it is scaled to unit length;
 - `deviation`: the observation x, centered and scaled as the data are;
 - `kept`: the numbers of the components in a rank-k approximation;

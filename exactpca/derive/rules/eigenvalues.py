@@ -132,6 +132,22 @@ def eigenvalue_from_det(q: Known, j: int) -> Number:
     return q.number("det") / prod(others(q, "lambda", j), start=ONE)
 
 
+@rule("last_pair")
+def pair_from_trace_and_det(q: Known, _: int) -> Polynomial:
+    """The quadratic whose roots are the two eigenvalues that are not given."""
+    require(q.is_given("det") and q.count("p") == len(q.mentioned) + 2)
+    known = [q.number(f"lambda{j}") for j in q.mentioned]
+    return ONE, add_up(known) - q.number("trace"), q.number("det") / prod(known, start=ONE)
+
+
+@rule("lambda#")
+def one_of_last_pair(q: Known, j: int) -> Number:
+    pair = tuple(x for piece, times in factors(q["last_pair"]) for x in roots_of(piece) * times)
+    open_numbers = [i for i in range(1, q.count("p") + 1) if i not in q.mentioned]
+    require(j in open_numbers)
+    return descending(pair)[open_numbers.index(j)]
+
+
 @rule("variance#", "pca")
 def variance_of_given_scores(q: Known, j: int) -> Number:
     """Σscore²/divisor"""

@@ -10,11 +10,21 @@ from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import display, say
 from exactpca.explain.steps.registry import step
-from exactpca.explain.symbols import N
+from exactpca.explain.symbols import LAMBDA, N
 from exactpca.model import formula as f
 from exactpca.model.document import Block
 from exactpca.model.formula import Formula
-from exactpca.notation.build import ONE, bracketed, difference, negated, over, power, total
+from exactpca.notation.build import (
+    ONE,
+    ZERO,
+    bracketed,
+    difference,
+    equal,
+    negated,
+    over,
+    power,
+    total,
+)
 
 Shape: TypeAlias = Callable[[list[Formula]], Formula]
 """The right-hand side, from the rule's inputs in the order that it read them."""
@@ -189,6 +199,21 @@ def divisor(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
         "The givens are rounded and the divisor is whole, so {}.",
         page.states(page.divisor, value=found),
     )
+
+
+@step("one_of_last_pair")
+def last_pair(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
+    quadratic = page.q.vector("last_pair")
+    yield "Find the remaining eigenvalues."
+    yield say(
+        "Take the known ones out of the trace and the determinant. The other two add up to {} and"
+        " multiply to {}, so they are the roots of",
+        page.value(-quadratic[1]),
+        page.value(quadratic[2]),
+    )
+    yield display(equal(page.notation.polynomial(quadratic, LAMBDA), ZERO))
+    yield say("So")
+    yield display(*(page.states(page.symbol(fact.name), value=fact.value) for fact in facts))
 
 
 @step("n_from_divisor")
