@@ -166,3 +166,13 @@ def test_work_that_would_explode_is_refused_within_a_gigabyte(rows):
     done = subprocess.run([*capped, "eigen", problems.text(rows)], capture_output=True, text=True)
     assert done.returncode == 2
     assert "limit" in done.stderr
+
+
+def test_open_shows_a_page_in_the_browser(tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("webbrowser.open", lambda address: opened.append(address) or True)
+    assert run("eigen", "[[4,2],[2,4]]", "--open").exit_code == 0
+    (page,) = tmp_path.glob("*/*.html")
+    assert opened == [page.resolve().as_uri()]
+    assert "<math" in page.read_text(encoding="utf-8")
