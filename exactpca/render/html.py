@@ -1,5 +1,6 @@
 """A document as one HTML file that works offline, or as a fragment for a notebook."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import replace
@@ -27,6 +28,8 @@ _BODY_STYLE = (
     "@media (max-width: 30em) { body { font-size: 15px; } }\n"
     "@media print { body { font-size: 10.5pt; padding: 0; } }\n"
 )
+# A browser would break the line between a formula and the full stop after it.
+_BEFORE_PUNCTUATION = re.compile(r"<math\b(?:(?!</math>).)*</math>[.,;:]")
 
 
 def render(document: d.Document, standalone: bool) -> str:
@@ -93,10 +96,11 @@ def _pieces(row: Row) -> str:
 
 
 def _text(text: d.Text) -> str:
-    return "".join(
+    written = "".join(
         escape(part) if isinstance(part, str) else "<wbr>".join(map(_math, part))
         for part in inline_parts(text, _PHONE)
     )
+    return _BEFORE_PUNCTUATION.sub(r'<span style="white-space:nowrap">\g<0></span>', written)
 
 
 def _table(part: Part) -> str:

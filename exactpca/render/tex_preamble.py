@@ -43,6 +43,7 @@ def preamble(body: str) -> str:
         rf"\usepackage{{{','.join(packages)}}}",
         *fonts,
         r"\setlength{\parindent}{0pt}",
+        r"\let\plainLarge\Large\renewcommand{\Large}{\plainLarge\raggedright}",
         r"\setlength{\parskip}{0.5em}",
         r"\setlength{\emergencystretch}{20em}",
     ]
