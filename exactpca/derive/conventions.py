@@ -7,9 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from exactpca.errors import ProblemError
+from exactpca.phrases import in_words
 
 TOOLS = ("prcomp", "princomp", "sklearn", "factominer")
 _YES_NO = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+
+
+def other_divisor(divisor: str) -> str:
+    return "n-1" if divisor == "n" else "n"
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Conventions:
 
     @property
     def other_divisor(self) -> str:
-        return "n-1" if self.divisor == "n" else "n"
+        return other_divisor(self.divisor)
 
     @staticmethod
     def of(settings: Mapping[str, str]) -> Conventions:
@@ -56,10 +61,8 @@ def choice(settings: Mapping[str, str], name: str, meanings: Mapping[str, str]) 
         return None
     written = settings[name].lower().replace(" ", "").replace("−", "-")
     if written not in meanings:
-        *others, last = dict.fromkeys(meanings.values())
-        raise ProblemError(
-            f"{name} must be {', '.join(others)} or {last}, not {settings[name][:40]!r}."
-        )
+        options = in_words(dict.fromkeys(meanings.values()), "or")
+        raise ProblemError(f"{name} must be {options}, not {settings[name][:40]!r}.")
     return meanings[written]
 
 

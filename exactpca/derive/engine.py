@@ -10,7 +10,7 @@ from exactpca.derive.conventions import Conventions
 from exactpca.derive.problem import Problem
 from exactpca.derive.quantities import split
 from exactpca.derive.rule import RULES, Compute, Missing, UndefinedError, require
-from exactpca.exact.number import Number, Rational, Vector
+from exactpca.exact.number import Number, Rational, Vector, is_integer
 from exactpca.exact.work import Allowance
 from exactpca.lazy import cached_property
 from exactpca.linalg.matrix import Matrix
@@ -142,7 +142,7 @@ class Derivation:
 
     def count(self, name: str) -> int:
         value = self[name]
-        require(isinstance(value, Rational) and value.value.q == 1)
+        require(is_integer(value))
         return int(value.value.p)
 
     def vector(self, name: str) -> Vector:

@@ -21,6 +21,7 @@ from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
 from exactpca.model.dataset import Origin
 from exactpca.model.sheet import Grid, Sheet, Statement
+from exactpca.phrases import in_words
 from exactpca.read.evaluate import evaluate, half_unit
 from exactpca.read.names import canonical
 from exactpca.read.source import placed
@@ -160,7 +161,7 @@ def _grids(sheet: Sheet, task: str) -> dict[str, Grid]:
         grids["S"] = grids.pop("Sigma")
     allowed = _MATRICES[task]
     if strange := [name for name in grids if name not in allowed]:
-        options = f"{', '.join(allowed[:-1])} or {allowed[-1]}"
+        options = in_words(allowed, "or")
         raise ProblemError(f"The task {task} starts from {options}, not from {strange[0]}.")
     if task == "pca":
         return {name: grids[name] for name in allowed if name in grids}

@@ -34,6 +34,7 @@ from exactpca.exact.tidy import apparent_sign, tidy_direction
 from exactpca.linalg.matrix import Matrix
 from exactpca.linalg.vectors import scaled, squared_length, unit
 from exactpca.notation.portable import show
+from exactpca.phrases import in_words
 
 _LISTS = {"eigenvalues": "lambda", "sdev": "sdev", "pve": "pve", "cumulative": "cumulative"}
 _STATED_VECTORS = ("v#", "direction#", "partial#")
@@ -140,10 +141,6 @@ def _with_inferred_divisor(problem: Problem) -> Problem:
     return problem
 
 
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-
-
 def _first_difference(name: str, derived: Matrix, stated: Matrix) -> str:
     for i, (own, other) in enumerate(zip(derived.rows, stated.rows, strict=False), 1):
         for j, (a, b) in enumerate(zip(own, other, strict=False), 1):
@@ -201,7 +198,7 @@ class _Reconciler:
         self.contradictions.append(Contradiction(name, cause, remedy))
 
     def _reject(self, given: Given, reason: str, sources: list[str]) -> None:
-        name, used = stated_name(given.name), _listed([stated_name(x) for x in sources])
+        name, used = stated_name(given.name), in_words(map(stated_name, sources))
         is_short = isinstance(given.value, Number | tuple) and name == given.name
         stated = f"{name} = {show(given.value)}" if is_short else name
         verb = "contradicts" if self.gap is None else "does not follow from"

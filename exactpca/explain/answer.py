@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from exactpca.derive.quantities import split
+from exactpca.derive.rules.eigenvectors import vector_numbers
 from exactpca.exact.number import Number, Rational, Vector
 from exactpca.explain.page import Page
 from exactpca.explain.prose import capitalized, count_word, display, listed, say, table
@@ -24,7 +25,7 @@ _PER_COMPONENT: dict[str, tuple[str, Inline]] = {
     "pve": ("pve", "Proportion"),
     "cumulative": ("cumulative", "Cumulative"),
 }
-_PER_VARIABLE = {"V": "v", "correlations": "PC", "coordinates": "PC"}
+_PER_VARIABLE = ("correlations", "coordinates")
 _IN_A_SENTENCE = ("k", "kaiser", "rank", "norm", "variance_c", "error", "divisor", "total_variance")
 _LISTED = 4
 _TABLED_COLUMNS = 24
@@ -153,8 +154,7 @@ def _described(page: Page, name: str) -> Iterator[Block]:
     elif name == "divisor":
         yield say("The divisor is {}.", page.states(page.divisor, value=value))
     elif isinstance(value, Number):
-        about = "" if page.links(value)[0][0] == "=" else "about "
-        yield say("{} is {}{}.", subject, about, page.value(value))
+        yield say("{} is {}.", subject, page.amount(value))
     elif name.endswith("_space"):
         if not value:
             yield say("The {} holds only the zero vector.", subject.partition(" of the ")[2])
@@ -212,9 +212,7 @@ def _by_variable(
 
 
 def _vectors(page: Page) -> Iterator[Block]:
-    q, matrix = page.q, page.q.matrix("V")
-    fact = q.fact("V")
-    numbers = [split(name)[1] for name in fact.inputs if split(name)[0] == "v#"] if fact else []
+    matrix, numbers = page.q.matrix("V"), vector_numbers(page.q)
     if named := _by_formula(page):
         yield from named
     elif matrix.is_symbolic or (

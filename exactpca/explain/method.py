@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from exactpca.derive.quantities import split
 from exactpca.explain.page import Page
 from exactpca.explain.prose import capitalized, listed, say, text
 from exactpca.explain.symbols import indexed, shifted
@@ -52,10 +53,8 @@ def method(page: Page, found: Collection[str]) -> list[Block]:
                 page.table,
             )
         )
-    elif any(name[0] == "w" for name in found) and not matrix.is_diagonal:
-        scaling = " and scale it to length 1" * any(
-            name[0] == "v" and name[1:].isdigit() for name in found
-        )
+    elif any(split(name)[0] == "w#" for name in found) and not matrix.is_diagonal:
+        scaling = " and scale it to length 1" * any(split(name)[0] == "v#" for name in found)
         blocks.append(
             say("Then find an eigenvector{}{}.", " for each root" * ("w2" in found), scaling)
         )

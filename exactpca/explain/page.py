@@ -22,7 +22,7 @@ from exactpca.explain.style import Style
 from exactpca.lazy import cached_property
 from exactpca.linalg.matrix import Matrix
 from exactpca.model import formula as f
-from exactpca.model.document import Inline
+from exactpca.model.document import Inline, Text
 from exactpca.model.formula import Formula, Relation
 from exactpca.notation.build import decimal, equal, length, related, times, total, transposed
 from exactpca.notation.numbers import Notation
@@ -208,6 +208,10 @@ class Page:
         (_, first), *rest = self.links(x)
         return related(first, *rest)
 
+    def amount(self, x: Number) -> Text:
+        """As `value`, with "about" in front if only a decimal is shown."""
+        return (self.value(x),) if self.links(x)[0][0] == "=" else ("about ", self.value(x))
+
     def states(self, *sides: Formula | None, value: Any, always_decimal: bool = False) -> Formula:
         """`side = side = value`, for a number, a vector or a matrix."""
         if isinstance(value, Number):
@@ -260,11 +264,14 @@ class Page:
         more = [f.Mark("…")] * (len(shown) < len(vector))
         return [*found, (relation, transposed(f.Vector((*entries, *more))))]
 
+    def _exact_cells(self, values: Sequence[Number]) -> tuple[Relation, list[Formula]]:
+        return "=", [self.number(x, flat=True) for x in values]
+
     def _cells(
         self, values: Sequence[Number], may_be_exact: bool = True
     ) -> tuple[Relation, list[Formula]]:
         if may_be_exact and self.is_short(values):
-            return "=", [self.number(x, flat=True) for x in values]
+            return self._exact_cells(values)
         return "≈", [self.number(x) if is_integer(x) else self.cell(x) for x in values]
 
     def cell(self, x: Number) -> Formula:
@@ -288,10 +295,9 @@ class Page:
         values = [x for row in rows for x in row[:across]]
         if not as_read and _would_fill_a_page(values):
             return _LEFT_OUT
-        relation, entries = self._cells(values)
-        if as_read:
-            relation, entries = "=", [self.number(x, flat=True) for x in values]
-        elif relation == "=" and entries != [x for j in range(across) for x in entries[j::across]]:
+        relation, entries = self._exact_cells(values) if as_read else self._cells(values)
+        is_symmetric = entries == [x for j in range(across) for x in entries[j::across]]
+        if relation == "=" and not as_read and not is_symmetric:
             columns = [self.notation.alike(values[j::across]) for j in range(across)]
             entries = [column[i] for i in range(len(rows)) for column in columns]
         lines = [tuple(entries[at : at + across]) for at in range(0, len(entries), across)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from exactpca.model.document import Block, Display, Inline, Paragraph, Table, Text
 from exactpca.model.formula import Formula
+from exactpca.phrases import in_words
 
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -29,10 +30,7 @@ def say(template: str, *values: Inline | Text) -> Paragraph:
 
 def listed(items: Iterable[Inline | Text], last: str = "and") -> Text:
     items = list(items)
-    slots = ["{}"] * len(items)
-    return text(
-        f" {last} ".join(filter(None, (", ".join(slots[:-1]), "".join(slots[-1:])))), *items
-    )
+    return text(in_words(["{}"] * len(items), last), *items)
 
 
 def display(*formulas: Formula, end: str = ".") -> Display:

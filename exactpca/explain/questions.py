@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from exactpca.derive.goals import goals
 from exactpca.derive.quantities import split
 from exactpca.derive.reconcile import Worked
+from exactpca.derive.rules.eigenvectors import vector_numbers
 from exactpca.exact.number import Number, Rational, Vector
 from exactpca.explain.page import Page
 from exactpca.explain.polynomials import short_polynomial
@@ -55,8 +56,6 @@ def short_answer(worked: Worked, style: Style) -> Text:
     asked = wanted
     if page.problem.matrix and not page.problem.find:
         asked = [name for name in wanted if name not in _UNASKED[page.task]]
-        if page.task == "svd":
-            asked.sort(key=lambda name: {"U": 0, "Sigma": 1}.get(name, 2))
     # A root with symbols in it may have nothing to show but its name.
     clauses = [x for name in asked if (x := _clause(page, name)) not in ((), (page.symbol(name),))]
     sentences: list[Text] = [(contradiction.message,) for contradiction in worked.contradictions]
@@ -99,8 +98,7 @@ def _clause(page: Page, name: str) -> Text:
     if pattern in _LETTERED or (name in ("trace", "det") and page.problem.matrix):
         return (_stated(page, name),)
     if isinstance(value, Number):
-        about = "" if page.links(value)[0][0] == "=" else "about "
-        return text("{} is {}{}", words(name), about, page.value(value))
+        return text("{} is {}", words(name), page.amount(value))
     relation, written = page.row(value)
     if relation == "=" and not all(isinstance(x, Rational) or x.is_symbolic for x in value):
         written = related(written, ("≈", f.Vector(tuple(map(page.cell, value)))))
@@ -116,11 +114,8 @@ def _stated(page: Page, name: str) -> Formula:
 
 def _vectors(page: Page) -> Iterator[Formula]:
     """A defective matrix has fewer vectors than eigenvalues, so their numbers can skip."""
-    (fact,) = page.q.trace(["V"])[-1:]
-    numbers = [split(name)[1] for name in fact.inputs if split(name)[0] == "v#"]
-    for place, column in enumerate(fact.value.columns):
-        name = indexed("v", numbers[place] if numbers else place + 1)
-        yield related(name, *page.column(column, rounded=True))
+    for j in vector_numbers(page.q):
+        yield _stated(page, f"v{j}")
 
 
 def _roots(page: Page, wanted: list[str]) -> Iterator[Text]:

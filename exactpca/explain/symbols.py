@@ -4,6 +4,7 @@ from exactpca.derive.quantities import split
 from exactpca.model import formula as f
 from exactpca.model.formula import Formula
 from exactpca.notation.build import ONE, difference, times, transposed
+from exactpca.phrases import in_words
 
 LAMBDA, IDENTITY = f.Sym("lambda"), f.Sym("I")
 A, S, R, X, Z, U, V = (f.Sym(letter) for letter in "ASRXZUV")
@@ -109,16 +110,12 @@ def words_together(names: list[str]) -> list[str]:
             phrases.append(words(group[0]))
         elif pattern == "space":
             spaces = [words(name).partition(" of the ")[2] for name in group]
-            phrases.append(f"orthonormal bases of the {_and(spaces)}")
+            phrases.append(f"orthonormal bases of the {in_words(spaces)}")
         else:
-            phrase = _WORDS[pattern].replace("#", _and([ordinal(split(x)[1]) for x in group]))
+            phrase = _WORDS[pattern].replace("#", in_words([ordinal(split(x)[1]) for x in group]))
             head, of, tail = phrase.replace("component's", "components'").partition(" of ")
             phrases.append(f"{head}s{of}{tail}")
     return phrases
-
-
-def _and(items: list[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}"
 
 
 def symbol(name: str, task: str = "pca") -> Formula:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from exactpca.derive.engine import Derivation
+from exactpca.derive.quantities import split
 from exactpca.exact.number import Number, Rational, dot, is_deferred
 from exactpca.explain.page import Page
 from exactpca.explain.prose import count_word, counted, say, text
@@ -41,9 +42,7 @@ def _otherwise(page: Page, name: str, **conventions: Any) -> Number:
 
 def _first(page: Page, found: Collection[str], stem: str) -> int | None:
     """The first component for which this quantity is in the trace and is not zero."""
-    numbers = (
-        int(x[len(stem) :]) for x in found if x.startswith(stem) and x[len(stem) :].isdigit()
-    )
+    numbers = (number for pattern, number in map(split, found) if pattern == f"{stem}#")
     return next((j for j in sorted(numbers) if page.q[f"{stem}{j}"]), None)
 
 
@@ -235,8 +234,8 @@ def _divisor(page: Page, found: Collection[str]) -> Paragraph | None:
         return None
     other = page.conventions.other_divisor
     for fact in q.trace(found):
-        stems = ("lambda", "variance_c") if page.problem.matrix else ("lambda", "s", "n")
-        is_result = fact.name.rstrip("0123456789") in stems
+        stems = ("lambda#", "variance_c") if page.problem.matrix else ("lambda#", "s#", "n")
+        is_result = split(fact.name)[0] in stems
         if is_result and not q.is_given(fact.name) and fact.value:
             wrong = _otherwise(page, fact.name, divisor=other)
             if page.cell(wrong) != page.cell(fact.value):

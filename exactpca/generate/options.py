@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from exactpca import limits
 from exactpca.errors import LimitError, ProblemError
+from exactpca.phrases import in_words
 
 LEVELS = ("default", "surds", "tricky")
 _SINGULAR = ("variances", "singular-values", "find-error")
@@ -86,7 +87,7 @@ class Request:
 
 def _among(subject: str, value: object, options: tuple[str, ...]) -> None:
     if value not in options:
-        listed = f"{', '.join(options[:-1])} or {options[-1]}"
+        listed = in_words(options, "or")
         raise ProblemError(f"{subject} must be {listed}, not {str(value)[:40]!r}.")
 
 

@@ -21,11 +21,7 @@ _HAND_SIZE = 5
 class MixedDivisors(Conventions):
     @property
     def scale_divisor(self) -> str:
-        return other_divisor(self.divisor)
-
-
-def other_divisor(divisor: str) -> str:
-    return "n" if divisor == "n-1" else "n-1"
+        return self.other_divisor
 
 
 def _shrunk(q: Known, row: Vector, by: str = "sd") -> Vector:

@@ -127,7 +127,7 @@ class Slips:
         is_data = q.is_given("X") or q.is_given("Z") or q.is_given("gram")
         is_scale_free = bool(q.problem.matrix) and stem in _SCALE_FREE
         if not is_scale_free:
-            other = replace(own, divisor=rules.other_divisor(own.divisor))
+            other = replace(own, divisor=own.other_divisor)
             yield Slip("divisor", None), self._under(other, name)
         if name == "mean":
             yield Slip("divisor", None, "mean"), lambda: scaled(q[name], q["n"] / (q["n"] - 1))

@@ -10,8 +10,8 @@ from typing import Any
 from exactpca.check.claims import Claim, Fit
 from exactpca.check.evidence import first_wrong_entry
 from exactpca.check.mistakes import Slip
-from exactpca.check.mistakes.rules import other_divisor
 from exactpca.check.names import family
+from exactpca.derive.conventions import other_divisor
 from exactpca.derive.quantities import split
 from exactpca.exact.number import Number
 from exactpca.explain.prose import capitalized, text

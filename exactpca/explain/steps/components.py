@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from exactpca.derive import verify
 from exactpca.derive.engine import Fact
+from exactpca.derive.quantities import split
 from exactpca.explain import sums
 from exactpca.explain.page import Page
 from exactpca.explain.prose import counted, display, listed, say
@@ -92,9 +93,7 @@ def variances(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
             indexed("lambda", j),
         ]
 
-    has_vectors = page.problem.matrix and any(
-        x[0] in "vV" and x[1:2] != "a" for x in page.problem.find
-    )
+    has_vectors = page.problem.matrix and any(split(x)[0] in ("V", "v#") for x in page.problem.find)
     if has_vectors and all(worked := [_variance_by_hand(page, fact) for fact in facts]):
         yield (
             "Find the variance along each direction."
@@ -210,7 +209,7 @@ def error(page: Page, facts: list[Fact]) -> Iterator[str | Block]:
         yield say("Nothing is dropped, so the error is zero.")
         return
     yield say("The Frobenius norm of what is left comes from the dropped components alone.")
-    if any(name.startswith("s") and name[1:].isdigit() for name in fact.inputs):
+    if any(split(name)[0] == "s#" for name in fact.inputs):
         general = sums.named_sum("s", dropped, 2)
         written = sums.squares(page, [q[f"s{j}"] for j in dropped])
     elif page.task == "eigen" or (not q.has("table") and q.has("spectrum")):
